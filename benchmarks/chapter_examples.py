@@ -7,9 +7,9 @@ from itertools import groupby
 import numpy as np
 
 from benchmarks.chapter_measures import Known
-from castsearch.topics.chapter_evidence import possible_starts
-from castsearch.topics.chapter_talk import TalkReader
-from castsearch.topics.chapters import SHORT_EPISODE, SHORTEST_CHAPTER
+from castsearch.chapters.boundaries import SHORT_EPISODE, SHORTEST_CHAPTER
+from castsearch.chapters.evidence import possible_starts
+from castsearch.chapters.talk import TalkReader
 from castsearch_ingest.cues import Cue
 from castsearch_ingest.segments import cut_into_segments
 

@@ -17,9 +17,7 @@ from scipy.special import softmax
 
 from benchmarks.chapter_examples import brief_episodes
 from benchmarks.chapter_measures import Known, load_set
-from castsearch.topics.chapter_evidence import gather_evidence, possible_starts
-from castsearch.topics.chapter_kernels import chapter_probabilities
-from castsearch.topics.chapters import (
+from castsearch.chapters.boundaries import (
     BRIEF_EPISODE,
     SHORT_EPISODE,
     WEIGHTS_FILE,
@@ -27,6 +25,8 @@ from castsearch.topics.chapters import (
     chapter_features,
     find_candidates,
 )
+from castsearch.chapters.evidence import gather_evidence, possible_starts
+from castsearch.chapters.kernels import chapter_probabilities
 
 MOST_EPISODES = 70  # Of a set.
 BRIEF_EXAMPLES = 400

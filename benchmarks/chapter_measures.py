@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from castsearch.topics.chapter_talk import Talk, TalkReader
+from castsearch.chapters.talk import Talk, TalkReader
 from castsearch_ingest.segments import cut_into_segments
 from castsearch_ingest.transcripts import read_transcript
 

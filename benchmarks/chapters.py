@@ -19,11 +19,11 @@ import numpy as np
 from benchmarks.chapter_fitting import fit_weights
 from benchmarks.chapter_measures import Known, agreement, cell, load_set
 from benchmarks.topic_measures import Scratch, print_table
-from castsearch.pipeline.chapters import find_waiting_chapters
-from castsearch.pipeline.progress import Progress
-from castsearch.store import chapters
-from castsearch.topics.chapter_talk import Talk
-from castsearch.topics.chapters import Weights, chapter_starts, fitted_weights
+from castsearch.chapters.boundaries import Weights, chapter_starts, fitted_weights
+from castsearch.chapters.talk import Talk
+from castsearch.jobs.progress import Progress
+from castsearch.stages.chapters import find_waiting_chapters
+from castsearch.store.derived import chapters
 from castsearch.topics.model import TopicModel
 
 WINDOWS = (200, 400, 800, 1600)

@@ -14,12 +14,12 @@ import numpy as np
 
 from benchmarks.relevance import load_queries, ndcg
 from benchmarks.topic_measures import Scratch, print_table
-from castsearch.pipeline.train_options import MODEL_NAMES
+from castsearch.index.snapshot import Snapshot
+from castsearch.live import LiveSearch
 from castsearch.search.engine import search
-from castsearch.search.live import LiveSearch
 from castsearch.search.request import Mode, SearchRequest
-from castsearch.search.snapshot import Snapshot
 from castsearch.settings import read_settings
+from castsearch.stages.topics.options import MODEL_NAMES
 from castsearch.topics.model import PROBABILISTIC_MODELS
 
 NO_MODEL = "none"

@@ -14,22 +14,22 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.relevance import items_found, load_queries, ndcg_of_items
-from castsearch.pipeline.add import add_sources
-from castsearch.pipeline.archive import open_archive
-from castsearch.pipeline.progress import Progress
-from castsearch.pipeline.report import AddOptions
-from castsearch.pipeline.sync import sync_archive
-from castsearch.search import best, candidates
-from castsearch.search.by_topic import topics_of_query
-from castsearch.search.catalog import Catalog
-from castsearch.search.keyword import keyword_query
-from castsearch.search.live import LiveSearch
+from castsearch.archive import open_archive
+from castsearch.index.catalog import Catalog
+from castsearch.jobs.progress import Progress
+from castsearch.jobs.report import AddOptions
+from castsearch.live import LiveSearch
+from castsearch.search.best import candidates, rank
+from castsearch.search.best.signals import Findings, examine
+from castsearch.search.filters import scope_of
+from castsearch.search.modes.by_topic import topics_of_query
+from castsearch.search.modes.keyword import keyword_query
 from castsearch.search.query import parse_query
 from castsearch.search.request import Filters
-from castsearch.search.scope import scope_of
-from castsearch.search.signals import Findings, examine
 from castsearch.settings import read_settings
+from castsearch.sources.add import add_sources
 from castsearch.store import listings
+from castsearch.sync import sync_archive
 
 SIGNAL_GROUPS = {
     "BM25 and coverage": ("bm25", "coverage", "distinction"),
@@ -53,7 +53,7 @@ class Case:
     relevant: int
 
     def ndcg(self, weights: dict[str, float]) -> float:
-        order, _ = best.rank_findings(self.catalog, self.findings, weights)
+        order, _ = rank.rank_findings(self.catalog, self.findings, weights)
         return ndcg_of_items([self.found[at] for at in order[:10]], self.relevant)
 
 
@@ -122,18 +122,18 @@ def main() -> None:
     cases = {name: group for groups in by_set.values() for name, group in groups.items()}
     print_row("nDCG@10", list(cases))
     print_row("---", ["---"] * len(cases))
-    print_row("All signals", score(cases, best.WEIGHTS))
+    print_row("All signals", score(cases, rank.WEIGHTS))
     for label, names in SIGNAL_GROUPS.items():
-        print_row(f"Without: {label}", score(cases, best.WEIGHTS | dict.fromkeys(names, 0.0)))
+        print_row(f"Without: {label}", score(cases, rank.WEIGHTS | dict.fromkeys(names, 0.0)))
     plain = [collect(folder, options.archives / folder.name, options.most, forms=False) for folder in folders]
-    print_row("Without: Spoken forms", [each for groups in plain for each in score(groups, best.WEIGHTS)])
+    print_row("Without: Spoken forms", [each for groups in plain for each in score(groups, rank.WEIGHTS)])
     if options.fit:
         held_out = []
         for own in by_set.values():
             others = {name: group[:300] for name, group in cases.items() if name not in own}
-            held_out += score(own, fit(others, best.WEIGHTS))
+            held_out += score(own, fit(others, rank.WEIGHTS))
         print_row("Refitted without this set", held_out)
-        print(fit(cases, best.WEIGHTS))
+        print(fit(cases, rank.WEIGHTS))
 
 
 if __name__ == "__main__":

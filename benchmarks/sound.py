@@ -11,14 +11,13 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from num2words import num2words
 
-from castsearch.pipeline.archive import open_archive
-from castsearch.pipeline.audio import save_new_audio
-from castsearch.pipeline.audio_run import AudioRun
-from castsearch.pipeline.folders import add_path
-from castsearch.pipeline.progress import Progress
-from castsearch.pipeline.report import AddOptions
-from castsearch.pipeline.transcribe import transcribe_waiting
+from castsearch.archive import open_archive
+from castsearch.jobs.progress import Progress
+from castsearch.jobs.report import AddOptions
 from castsearch.settings import read_settings
+from castsearch.sources.folders.add import add_path
+from castsearch.stages.audio import AudioRun, save_new_audio
+from castsearch.stages.transcribe import transcribe_waiting
 from castsearch.store import listings, segments
 from castsearch_ingest.speech.decoding import read_whole
 from castsearch_ingest.speech.heap import share_one_arena

@@ -10,15 +10,14 @@ from pathlib import Path
 import numpy as np
 from scipy.sparse import csr_array
 
-from castsearch.pipeline.archive import open_archive
-from castsearch.pipeline.catalog_speech import corpus_of
-from castsearch.pipeline.index import current_catalog
-from castsearch.pipeline.progress import Progress
+from castsearch.archive import open_archive
+from castsearch.index.cache import current_catalog
+from castsearch.jobs.progress import Progress
 from castsearch.settings import read_settings
-from castsearch.store import models, topics
-from castsearch.topics.keywords import KEYWORDS, choose_keywords, npmi_among
+from castsearch.stages.topics.train import corpus_of
+from castsearch.store.derived import models, topics
+from castsearch.topics.keywords import KEYWORDS, choose_keywords, leading_terms, npmi_among, relevance
 from castsearch.topics.model import TopicModel
-from castsearch.topics.salience import leading_terms, relevance
 from castsearch.topics.vocabulary import Corpus
 
 

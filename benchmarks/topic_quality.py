@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.topic_measures import Scratch, print_table, quality
-from castsearch.pipeline.train_options import MODEL_NAMES
+from castsearch.stages.topics.options import MODEL_NAMES
 
 GROWTH = 0.1
 

@@ -23,10 +23,10 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.topic_measures import Quality, Scratch, print_table, three_qualities
 from castsearch.store import segments
-from castsearch.topics import em, lsi
-from castsearch.topics.clusters import cluster_counts
+from castsearch.topics.learning import em, lsi
+from castsearch.topics.learning.clusters import cluster_counts
+from castsearch.topics.learning.training import CLUSTERED_DOCUMENTS
 from castsearch.topics.model import shares
-from castsearch.topics.training import CLUSTERED_DOCUMENTS
 
 MOST_PASSES = 150
 TOMOTOPY_STEP = 50

@@ -2,8 +2,8 @@ import pytest
 from click.testing import CliRunner
 from fastapi.testclient import TestClient
 
+from castsearch.archive import open_archive
 from castsearch.cli.main import main
-from castsearch.pipeline.archive import open_archive
 from castsearch.settings import read_settings
 from castsearch.web.app import create_app
 from tests.following import follower  # noqa: F401

@@ -2,11 +2,12 @@
 
 import pytest
 
-from castsearch.pipeline.feeds import import_opml, subscribe
-from castsearch.pipeline.progress import Progress
-from castsearch.pipeline.refresh import refresh_feeds
-from castsearch.pipeline.report import AddOptions
-from castsearch.store import episodes, feeds, problems, segments, shows
+from castsearch.jobs.progress import Progress
+from castsearch.jobs.report import AddOptions
+from castsearch.sources.feeds.refresh import refresh_feeds
+from castsearch.sources.feeds.subscribe import import_opml, subscribe
+from castsearch.store import episodes, problems, segments, shows
+from castsearch.store.sources import feeds
 
 
 class Follower:

@@ -1,8 +1,8 @@
 """Folders written file by file, and what the archive then holds."""
 
-from castsearch.pipeline.folders import add_path, rescan_folders
-from castsearch.pipeline.progress import Progress
-from castsearch.pipeline.report import AddOptions
+from castsearch.jobs.progress import Progress
+from castsearch.jobs.report import AddOptions
+from castsearch.sources.folders.add import add_path, rescan_folders
 from castsearch.store import archive as archive_row
 from castsearch.store import listings, problems, segments
 

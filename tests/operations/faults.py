@@ -16,7 +16,7 @@ from castsearch.cli.main import main
 
 # Each process is forked from one that has done the slow imports.
 _PROCESSES = multiprocessing.get_context("forkserver")
-_PROCESSES.set_forkserver_preload([__name__, "castsearch.pipeline.sync", "castsearch.topics.training", "psycopg"])
+_PROCESSES.set_forkserver_preload([__name__, "castsearch.sync", "castsearch.topics.learning.training", "psycopg"])
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ import time
 import httpx
 import sqlalchemy as sa
 
-from castsearch.pipeline.archive import open_archive
+from castsearch.archive import open_archive
 from castsearch.settings import read_settings
 from castsearch.store.tables import whole_schema
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from fastapi.testclient import TestClient
 
-from castsearch.pipeline.backup import MANIFEST
+from castsearch.manage.backup import MANIFEST
 from castsearch.web.app import create_app
 from tests.conftest import OWNER
 from tests.operations.faults import run_faultily

@@ -6,7 +6,7 @@ import re
 import pytest
 from fastapi.routing import iter_route_contexts
 
-from castsearch.web.pages.forms import form_token
+from castsearch.web.rendering.forms import form_token
 from tests.conftest import OWNER
 from tests.operations.processes import every_row
 from tests.podcasts import vtt

@@ -7,10 +7,11 @@ import pytest
 import tantivy
 from fastapi.testclient import TestClient
 
-from castsearch.pipeline.edit import edit_episode
-from castsearch.search import engine, index_schema
-from castsearch.search.catalog import FILES
-from castsearch.search.indexer import Indexer
+from castsearch.index import schema
+from castsearch.index.catalog import FILES
+from castsearch.index.writer import Indexer
+from castsearch.manage.edit import edit_episode
+from castsearch.search import engine
 from castsearch.web.app import create_app
 from tests.operations.processes import titles, until
 from tests.subjects import write_episode
@@ -110,7 +111,7 @@ def test_a_server_refuses_to_search_altered_files_until_it_has_rebuilt_them(cach
 
 def test_a_panic_in_the_index_is_answered_and_has_the_index_checked(cache, environment, monkeypatch):
     def panic(snapshot, _):
-        snapshot.searcher.search(tantivy.Query.phrase_query(index_schema.SCHEMA, "words", ["alone"]))
+        snapshot.searcher.search(tantivy.Query.phrase_query(schema.SCHEMA, "words", ["alone"]))
 
     with TestClient(create_app(environment), base_url="http://localhost", raise_server_exceptions=False) as client:
         before = generation(cache)

@@ -3,7 +3,7 @@
 import click
 
 from castsearch.cli.common import checked_language, finish, open_default_archive, plural, progress_for
-from castsearch.pipeline.report import DEFAULT_LATEST, AddOptions
+from castsearch.jobs.report import DEFAULT_LATEST, AddOptions
 
 
 def _checked_latest(_context: click.Context, _option: click.Parameter, value: str) -> int | None:
@@ -27,7 +27,7 @@ def _checked_latest(_context: click.Context, _option: click.Parameter, value: st
 )
 def add(sources: tuple[str, ...], show: str | None, language: str | None, private: bool | None, latest: int) -> None:
     """Add feed URLs, OPML files, transcripts, audio files and folders."""
-    from castsearch.pipeline.add import add_sources
+    from castsearch.sources.add import add_sources
 
     archive = open_default_archive()
     report = add_sources(archive, sources, AddOptions(show, language, private, latest), progress_for(archive))

@@ -17,7 +17,7 @@ def backup(target: Path, no_audio: bool) -> None:
     TARGET is that file, or, with no extension, a folder to put a dated one in. Folders that you added are not copied,
     but their text is.
     """
-    from castsearch.pipeline.backup import back_up
+    from castsearch.manage.backup import back_up
 
     if not target.suffix and not target.exists():
         target.mkdir()
@@ -34,8 +34,8 @@ def backup(target: Path, no_audio: bool) -> None:
 @click.option("--replace", is_flag=True, help="Discard what the archive holds now.")
 def restore(source: Path, replace: bool) -> None:
     """Fill the archive from a backup, even while serving. The two may use different kinds of database."""
-    from castsearch.pipeline import restore
+    from castsearch.manage import backup
 
     archive = open_default_archive()
-    saved = restore.restore(archive, source, progress_for(archive), replace=replace)
+    saved = backup.restore(archive, source, progress_for(archive), replace=replace)
     click.echo(f"Restored {plural(saved.episodes, 'episode')} and {plural(len(saved.modified), 'stored file')}.")

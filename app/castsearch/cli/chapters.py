@@ -10,8 +10,8 @@ from castsearch.cli.common import ID, open_default_archive, printable
 @click.option("--json", "as_json", is_flag=True, help="Print a Podcasting 2.0 chapters file.")
 def chapters(episode_id: int, as_json: bool) -> None:
     """List the chapters of the episode with this id."""
-    from castsearch.pipeline.chapter_listing import chapters_of, export_chapters
-    from castsearch.pipeline.edit import existing_episode
+    from castsearch.manage.listings import chapters_of, export_chapters
+    from castsearch.store.listings import existing_episode
     from castsearch.text.clock import clock
 
     with open_default_archive().database.read() as connection:

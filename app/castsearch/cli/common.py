@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 import click
 
 if TYPE_CHECKING:
-    from castsearch.pipeline.archive import Archive
-    from castsearch.pipeline.progress import Progress
-    from castsearch.pipeline.report import Report
+    from castsearch.archive import Archive
+    from castsearch.jobs.progress import Progress
+    from castsearch.jobs.report import Report
 
 ID = click.IntRange(1, 2**63 - 1)
 
@@ -20,8 +20,8 @@ def open_default_archive() -> "Archive":
 
 
 def open_archive_in(environment: Mapping[str, str]) -> "Archive":
+    from castsearch.archive import open_archive
     from castsearch.logs import start_logging
-    from castsearch.pipeline.archive import open_archive
     from castsearch.settings import read_settings
 
     settings = read_settings(environment)
@@ -32,7 +32,7 @@ def open_archive_in(environment: Mapping[str, str]) -> "Archive":
 
 
 def progress_for(archive: "Archive", *, quiet_under_cron: bool = False) -> "Progress":
-    from castsearch.pipeline.progress import Progress
+    from castsearch.jobs.progress import Progress
 
     return Progress(on_screen=sys.stderr.isatty() or not quiet_under_cron, data_dir=archive.settings.data_dir)
 

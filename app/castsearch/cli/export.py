@@ -20,7 +20,7 @@ _FORMATS_BY_SUFFIX = {".vtt": "vtt", ".srt": "srt", ".json": "json", ".txt": "te
 @click.option("--output", "-o", type=click.Path(dir_okay=False, path_type=Path), help="A file to write, not stdout.")
 def export(episode: int, format_name: str | None, output: Path | None) -> None:
     """Write the transcript of the episode with this id as WebVTT, SRT, JSON or text."""
-    from castsearch.pipeline.exports import export_episode
+    from castsearch.manage.exports import export_episode
 
     format_name = format_name or _FORMATS_BY_SUFFIX.get(output.suffix.lower() if output else "", "text")
     with open_default_archive().database.read() as connection:

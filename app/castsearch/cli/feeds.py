@@ -13,7 +13,7 @@ def feeds() -> None:
 @feeds.command("list")
 def list_() -> None:
     """List the feeds that are followed, with the last failure of each."""
-    from castsearch.pipeline.subscriptions import list_subscriptions
+    from castsearch.sources.feeds.subscribe import list_subscriptions
 
     for feed in list_subscriptions(open_default_archive()):
         remarks = [feed.url, "private" if feed.private else "", f"failing: {feed.problem}" if feed.problem else ""]
@@ -24,7 +24,7 @@ def list_() -> None:
 @click.option("--with-secrets", is_flag=True, help="Include private feeds, and those whose address holds a secret.")
 def export(with_secrets: bool) -> None:
     """Print the feeds as OPML, for a podcast app or another archive."""
-    from castsearch.pipeline.subscriptions import export_opml
+    from castsearch.sources.feeds.subscribe import export_opml
 
     document, left_out = export_opml(open_default_archive(), with_secrets=with_secrets)
     click.echo(document, nl=False)
@@ -36,7 +36,7 @@ def export(with_secrets: bool) -> None:
 @click.argument("show_id", type=ID)
 def unfollow(show_id: int) -> None:
     """Stop refreshing a feed, and keep its episodes."""
-    from castsearch.pipeline.subscriptions import unsubscribe
+    from castsearch.sources.feeds.subscribe import unsubscribe
 
     click.echo(printable(f"No longer following {unsubscribe(open_default_archive(), show_id)}. Its episodes stay."))
 
@@ -45,8 +45,8 @@ def unfollow(show_id: int) -> None:
 @click.argument("episode_id", type=ID)
 def use_transcript(episode_id: int) -> None:
     """Replace an episode's transcript with the one its publisher offers."""
-    from castsearch.pipeline.feed_files import use_publisher_transcript
-    from castsearch.pipeline.index import update_indexes
+    from castsearch.index.cache import update_indexes
+    from castsearch.sources.feeds.linked_files import use_publisher_transcript
 
     archive = open_default_archive()
     use_publisher_transcript(archive, episode_id)

@@ -11,7 +11,7 @@ from castsearch.cli.common import open_default_archive, plural, printable, requi
 @click.argument("show", required=False)
 def list_(show: str | None) -> None:
     """List the shows, or one show's episodes, with their ids."""
-    from castsearch.pipeline.edit import find_show
+    from castsearch.manage.edit import find_show
     from castsearch.store import listings
 
     archive = open_default_archive()
@@ -41,7 +41,7 @@ def list_(show: str | None) -> None:
 @click.option("--keep-audio/--no-keep-audio", default=None, help="Whether to store all of a show's audio.")
 def edit(show: str | None, episode: int | None, **options: Any) -> None:
     """Change a show's or an episode's title, date, language or privacy."""
-    from castsearch.pipeline.edit import edit_episode, edit_show, find_show
+    from castsearch.manage.edit import edit_episode, edit_show, find_show
 
     require_one(show, episode)
     changes = {name: value for name, value in options.items() if value is not None}
@@ -61,8 +61,8 @@ def edit(show: str | None, episode: int | None, **options: Any) -> None:
 @show_or_episode
 def remove(show: str | None, episode: int | None) -> None:
     """Remove a show or an episode. Syncs will not bring it back, and your own files are left alone."""
-    from castsearch.pipeline.edit import find_show
-    from castsearch.pipeline.remove import remove_episode, remove_show
+    from castsearch.manage.edit import find_show
+    from castsearch.manage.remove import remove_episode, remove_show
 
     require_one(show, episode)
     archive = open_default_archive()

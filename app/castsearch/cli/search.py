@@ -28,9 +28,9 @@ def search(
     query: tuple[str, ...], mode: Mode, sort: Sort, limit: int, cursor: str | None, as_json: bool, **filters: Any
 ) -> None:
     """Search the archive, private shows included, with no server."""
+    from castsearch.live import LiveSearch
     from castsearch.search import engine
     from castsearch.search.answer import to_json
-    from castsearch.search.live import LiveSearch
 
     if unknown := [word for word in query if word.startswith("--") and len(query) > 1]:
         raise click.NoSuchOption(unknown[0])

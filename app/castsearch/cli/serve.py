@@ -13,7 +13,7 @@ from castsearch.cli.common import open_archive_in, open_default_archive, progres
 from castsearch.cli.stopping import stopping_on_sigterm
 
 if TYPE_CHECKING:
-    from castsearch.pipeline.archive import Archive
+    from castsearch.archive import Archive
 
 _host = click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 _port = click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
@@ -33,7 +33,7 @@ def serve(host: str, port: int, workers: int) -> None:
 @_port
 def demo(host: str, port: int) -> None:
     """Build a sample archive in a folder of its own, and serve it."""
-    from castsearch.pipeline.demo import build_demo, demo_environment
+    from castsearch.cli.demo import build_demo, demo_environment
 
     environment, listener = demo_environment(os.environ), _listen(host, port)
     archive = open_archive_in(environment)
@@ -62,7 +62,7 @@ def _serve(
     environment: Mapping[str, str], listener: socket.socket, workers: int = 1, *, sync_now: bool = False
 ) -> None:
     with listener, stopping_on_sigterm(status=0), contextlib.suppress(KeyboardInterrupt):
-        from castsearch.pipeline.index import update_indexes
+        from castsearch.index.cache import update_indexes
         from castsearch.web.server import run_server
 
         # Before any worker starts: a bad setting is then one line, and a first index shows progress and can be stopped.

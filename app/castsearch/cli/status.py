@@ -8,14 +8,14 @@ import click
 from castsearch.cli.common import open_default_archive, plural, printable
 
 if TYPE_CHECKING:
-    from castsearch.pipeline.status import Status
+    from castsearch.manage.status import Status
 
 
 @click.command()
 @click.option("--json", "as_json", is_flag=True, help="Print the API's answer.")
 def status(as_json: bool) -> None:
     """Show counts, the topic model, and what is waiting or has failed."""
-    from castsearch.pipeline.status import archive_status
+    from castsearch.manage.status import archive_status
     from castsearch.search.answer import to_json
 
     found = archive_status(open_default_archive())

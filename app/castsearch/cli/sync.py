@@ -17,7 +17,7 @@ def sync(max_minutes: float | None, every: float | None) -> None:
 
     Under cron it prints nothing when all is well.
     """
-    from castsearch.pipeline.sync import sync_archive
+    from castsearch.sync import sync_archive
 
     archive = open_default_archive()
     if every:

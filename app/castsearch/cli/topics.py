@@ -5,7 +5,7 @@ import json
 import click
 
 from castsearch.cli.common import ID, open_default_archive, plural, printable, progress_for
-from castsearch.pipeline.train_options import FEWEST_TOPICS, LARGEST_SEED, MODEL_NAMES, MOST_TOPICS, TrainOptions
+from castsearch.stages.topics.options import FEWEST_TOPICS, LARGEST_SEED, MODEL_NAMES, MOST_TOPICS, TrainOptions
 
 
 @click.command()
@@ -17,8 +17,8 @@ from castsearch.pipeline.train_options import FEWEST_TOPICS, LARGEST_SEED, MODEL
 @click.option("--fresh", is_flag=True, help="Start from the text alone, not from the model in use.")
 def train(topics: int | None, model: str, seed: int, fresh: bool) -> None:
     """Train and publish a topic model now. Later syncs retrain with the same options."""
-    from castsearch.pipeline import train as pipeline
-    from castsearch.store import models
+    from castsearch.stages.topics import train as pipeline
+    from castsearch.store.derived import models
 
     archive = open_default_archive()
     published = pipeline.train(archive, TrainOptions(model, topics, seed, fresh), progress_for(archive))
@@ -46,7 +46,7 @@ def topics(context: click.Context, as_json: bool) -> None:
         return
     from dataclasses import asdict
 
-    from castsearch.pipeline.topic_listing import list_topics
+    from castsearch.manage.listings import list_topics
 
     with open_default_archive().database.read() as connection:
         listed = list_topics(connection, owner=True, hidden=True)
@@ -83,8 +83,8 @@ def unhide(topic_id: int) -> None:
 
 
 def _edit(topic_id: int, label: str | None = None, hidden: bool | None = None) -> None:
-    from castsearch.pipeline.edit_topics import edit_topic
-    from castsearch.pipeline.topic_listing import find_topic
+    from castsearch.manage.edit import edit_topic
+    from castsearch.manage.listings import find_topic
 
     archive = open_default_archive()
     edit_topic(archive, topic_id, label=label, hidden=hidden)

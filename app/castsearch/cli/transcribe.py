@@ -17,12 +17,10 @@ def transcribe(show: str | None, episode: int | None, language: str | None, mode
 
     The old text stays searchable until the new is ready. Of a show, only episodes that were transcribed here are taken.
     """
-    from castsearch.pipeline.audio import save_new_audio
-    from castsearch.pipeline.audio_run import AudioRun
-    from castsearch.pipeline.edit import find_show
-    from castsearch.pipeline.retranscribe import queue_episode, queue_show
-    from castsearch.pipeline.transcribe import prepare_to_transcribe, transcribe_waiting
-    from castsearch.store import recordings
+    from castsearch.manage.edit import find_show, queue_episode, queue_show
+    from castsearch.stages.audio import AudioRun, save_new_audio
+    from castsearch.stages.transcribe import prepare_to_transcribe, transcribe_waiting
+    from castsearch.store.derived import recordings
 
     require_one(show, episode)
     archive = open_default_archive()

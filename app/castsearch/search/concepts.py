@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from castsearch.index.snapshot import Snapshot
 from castsearch.search.query import Query
-from castsearch.search.snapshot import Snapshot
 from castsearch.text.languages import DEFAULT_LANGUAGE, is_stop_word
 from castsearch.text.numbers import say_number
 from castsearch.text.words import split_words

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from castsearch.index.snapshot import Snapshot
 from castsearch.search import matching
 from castsearch.search.answer import Count, Counts
 from castsearch.search.ranking import Ranking
-from castsearch.search.snapshot import Snapshot
 
 _MOST_COUNTS = 20
 

@@ -4,21 +4,21 @@ from collections.abc import Callable
 
 import numpy as np
 
+from castsearch.index.snapshot import Snapshot
 from castsearch.search import matching
 from castsearch.search.answer import SearchAnswer
-from castsearch.search.best import rank_best, rows_sounding_like
-from castsearch.search.by_topic import QueryTopics, rank_by_topic, topic_panel, topics_of_query, topics_of_rows
+from castsearch.search.best.rank import rank_best, rows_sounding_like
 from castsearch.search.concepts import concepts_of
 from castsearch.search.counts import count_hits
+from castsearch.search.filters import Scope, scope_of
 from castsearch.search.hits import build_hits
-from castsearch.search.keyword import keyword_query, rank_by_keyword
-from castsearch.search.language_models import rank_by_language_model, rank_by_relevance_model
+from castsearch.search.modes.by_topic import QueryTopics, rank_by_topic, topic_panel, topics_of_query, topics_of_rows
+from castsearch.search.modes.keyword import keyword_query, rank_by_keyword
+from castsearch.search.modes.language_models import rank_by_language_model, rank_by_relevance_model
+from castsearch.search.phonetic.matches import RARE_SEGMENTS
 from castsearch.search.query import Query, parse_query
 from castsearch.search.ranking import Evidence, Ranking
 from castsearch.search.request import DEEPEST_HIT, Filters, Mode, SearchRequest, Sort, read_cursor
-from castsearch.search.scope import Scope, scope_of
-from castsearch.search.snapshot import Snapshot
-from castsearch.search.sound_alikes import RARE_SEGMENTS
 from castsearch_ingest.errors import BadInput
 
 _STAND_INS = 10

@@ -5,10 +5,10 @@ from collections.abc import Callable
 import numpy as np
 import sqlalchemy as sa
 
+from castsearch.index.snapshot import Snapshot
 from castsearch.search import links
 from castsearch.search.answer import EpisodeRef, Hit, Reason, ShowRef, Span, seconds
 from castsearch.search.ranking import Evidence
-from castsearch.search.snapshot import Snapshot
 from castsearch.search.snippets import merge_spans, snippet
 from castsearch.store import listings
 from castsearch.text.words import count_words, locate_words

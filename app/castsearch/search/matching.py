@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from tantivy import Occur, Query, Searcher
 
-from castsearch.search.index_schema import SCHEMA, bridge
+from castsearch.index.schema import SCHEMA, bridge
+from castsearch.index.vocabulary import Vocabulary
 from castsearch.search.query import Atom
-from castsearch.search.vocabulary import Vocabulary
 from castsearch.text.words import fold
 
 _MOST_SCORED_COMPLETIONS = 50

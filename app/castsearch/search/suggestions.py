@@ -4,9 +4,9 @@ import re
 
 import numpy as np
 
+from castsearch.index.snapshot import Snapshot
+from castsearch.index.topic_space import best_first
 from castsearch.search.matching import count_matches, phrase_query
-from castsearch.search.snapshot import Snapshot
-from castsearch.search.topic_space import best_first
 from castsearch.text.languages import DEFAULT_LANGUAGE, is_stop_word
 from castsearch.text.words import fold, split_words
 

@@ -2,7 +2,8 @@
 
 import sqlalchemy as sa
 
-from castsearch.store import episodes, listings, problems, shows, vectors
+from castsearch.store import episodes, listings, problems, shows
+from castsearch.store.derived import vectors
 
 
 def without_text(connection: sa.Connection) -> list[sa.Row]:

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
-from castsearch.store import archive, episodes, files, folders, problems, shows
+from castsearch.store import archive, episodes, problems, shows
+from castsearch.store.sources import files, folders
 from castsearch.store.tables import whole_schema
 
 _ROWS_AT_ONCE = 500

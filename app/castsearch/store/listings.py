@@ -8,6 +8,7 @@ import sqlalchemy as sa
 
 from castsearch.store import episodes, segments, shows
 from castsearch.store.tables import Moment
+from castsearch_ingest.errors import NotFound
 
 _episode, _show, _segment = episodes.table.c, shows.table.c, segments.table.c
 _WITH_SHOW = episodes.table.join(shows.table)
@@ -107,3 +108,35 @@ def changed_episodes(connection: sa.Connection, after: int, owner: bool) -> list
 def has_private_text(connection: sa.Connection) -> bool:
     chosen = sa.select(_episode.id).select_from(_WITH_SHOW).where(visible(True), is_private, _episode.segment_count > 0)
     return connection.scalar(chosen.limit(1)) is not None
+
+
+def existing_episode(connection: sa.Connection, episode_id: int, owner: bool = True) -> sa.Row:
+    if (found := episode(connection, episode_id, owner)) is None:
+        raise NotFound(f"There is no episode {episode_id}")
+    return found
+
+
+def existing_show(connection: sa.Connection, show_id: int) -> sa.Row:
+    if (show := shows.get(connection, show_id)) is None or show.removed:
+        raise NotFound(f"There is no show {show_id}")
+    return show
+
+
+_episode = episodes.table.c
+
+
+def newest_with_audio(connection: sa.Connection, owner: bool, limit: int) -> list[int]:
+    """Episodes that can be played: first those with a transcript, then those that wait for one."""
+    published_openly = _episode.audio_url.is_not(None) & ~_episode.audio_is_secret
+    playable = _episode.has_recording | _episode.audio_path.is_not(None) | published_openly
+    has_text = _episode.segment_count > 0
+    chosen = sa.select(_episode.id).select_from(episodes.table.join(shows.table))
+    chosen = chosen.where(visible(owner), playable, has_text | _episode.wants_transcription)
+    order = (has_text.desc(), _episode.published.desc().nulls_last(), _episode.id.desc())
+    return list(connection.scalars(chosen.order_by(*order).limit(limit)))
+
+
+def transcripts_added(connection: sa.Connection, episode_ids: Collection[int]) -> dict[int, datetime]:
+    """When each episode first became searchable."""
+    chosen = sa.select(_episode.id, _episode.transcript_added).where(_episode.id.in_(episode_ids))
+    return {row.id: row.transcript_added for row in connection.execute(chosen) if row.transcript_added}

@@ -34,7 +34,7 @@ def analyse(model: TopicModel, rows: list[int]) -> tuple[np.ndarray, dict[int, t
     if model.probabilistic:
         from scipy.sparse import csr_array
 
-        from castsearch.topics import em  # Loads Numba, which no other request for topics needs.
+        from castsearch.topics.learning import em  # Loads Numba, which no other request for topics needs.
 
         document = csr_array(counts[None].astype(np.float32))
         by_term = shares(loadings * em.fold_in(document, loadings, model.topic_prior, em.PRIORS[model.name]))

@@ -6,8 +6,8 @@ from functools import lru_cache
 
 import numpy as np
 
+from castsearch.topics.keywords import leading_terms, salience
 from castsearch.topics.model import TopicModel, unit_rows
-from castsearch.topics.salience import leading_terms, salience
 
 DEFINING_TERMS = 30
 

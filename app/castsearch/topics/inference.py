@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from castsearch.topics import em, lsi
 from castsearch.topics.kernels import share_out
+from castsearch.topics.learning import em, lsi
 from castsearch.topics.model import TopicModel
 from castsearch.topics.speech import Speech, count_matrix
 from castsearch.topics.threads import in_threads, shards

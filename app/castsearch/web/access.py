@@ -8,9 +8,9 @@ from typing import Annotated
 from fastapi import Depends, HTTPException, Request, Security
 from fastapi.security import HTTPBearer
 
-from castsearch.pipeline.archive import Archive
-from castsearch.search.live import LiveSearch
-from castsearch.search.snapshot import Snapshot
+from castsearch.archive import Archive
+from castsearch.index.snapshot import Snapshot
+from castsearch.live import LiveSearch
 from castsearch.web.background import Background
 
 COOKIE = "castsearch_owner"

@@ -8,8 +8,8 @@ from typing import Any
 from fastapi import FastAPI
 from fastapi.middleware.cors import CORSMiddleware
 
-from castsearch.pipeline.archive import open_archive
-from castsearch.search.live import LiveSearch
+from castsearch.archive import open_archive
+from castsearch.live import LiveSearch
 from castsearch.settings import read_settings
 from castsearch.web import metrics
 from castsearch.web.access import Site

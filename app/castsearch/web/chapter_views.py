@@ -10,10 +10,10 @@ from dataclasses import dataclass
 import numpy as np
 import sqlalchemy as sa
 
-from castsearch.pipeline.chapter_listing import Origin, StoredChapter, chapters_of
+from castsearch.index.snapshot import Snapshot
+from castsearch.manage.listings import Origin, StoredChapter, chapters_of
 from castsearch.search.answer import seconds
-from castsearch.search.snapshot import Snapshot
-from castsearch.store import chapters
+from castsearch.store.derived import chapters
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,8 @@ from fastapi import HTTPException, Request
 from starlette.routing import Match
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from castsearch.pipeline.uploads import LARGEST_UPLOAD
 from castsearch.settings import Settings
+from castsearch.sources.folders.uploads import LARGEST_UPLOAD
 from castsearch.web import limits
 from castsearch.web.access import COOKIE, has_token, is_signed_in
 from castsearch.web.errors import problem

@@ -10,8 +10,9 @@ from fastapi import APIRouter, Request, Response
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.multiprocess import MultiProcessCollector
 
-from castsearch.store import archive, listings, models, problems
+from castsearch.store import archive, listings, problems
 from castsearch.store.database import DatabaseError
+from castsearch.store.derived import models
 from castsearch.web.access import Anyone, Visit
 
 _BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10)

@@ -5,7 +5,7 @@ import time
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from castsearch.search.live import LiveSearch
+from castsearch.live import LiveSearch
 from castsearch.web.metrics import Metrics
 from castsearch_ingest.errors import Unavailable, is_panic
 

@@ -5,11 +5,11 @@ from datetime import datetime, timedelta
 
 import sqlalchemy as sa
 
-from castsearch.pipeline.edit import existing_episode
 from castsearch.search import links
 from castsearch.search.answer import ShowRef, seconds
 from castsearch.search.request import read_cursor
 from castsearch.store import listings
+from castsearch.store.listings import existing_episode
 from castsearch.web.access import Visit
 from castsearch.web.answers import Page
 from castsearch.web.chapter_views import Chapter, list_chapters

@@ -12,8 +12,8 @@ from fastapi import APIRouter, Depends, Query, Response
 from fastapi.responses import FileResponse, RedirectResponse
 from pydantic import BaseModel, Field
 
-from castsearch.pipeline import playback
-from castsearch.pipeline.retranscribe import queue_episode, queue_show
+from castsearch.manage import playback
+from castsearch.manage.edit import queue_episode, queue_show
 from castsearch.web import limits
 from castsearch.web.access import Anyone, Owner, Visit
 from castsearch.web.answers import JSON, Id

@@ -2,8 +2,8 @@
 
 from fastapi import APIRouter, Response
 
-from castsearch.pipeline.chapter_listing import export_chapters
-from castsearch.pipeline.edit import existing_episode
+from castsearch.manage.listings import export_chapters
+from castsearch.store.listings import existing_episode
 from castsearch.web.access import Anyone
 from castsearch.web.answers import Id
 

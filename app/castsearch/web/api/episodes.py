@@ -6,12 +6,13 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from pydantic import BaseModel, ConfigDict, Field
 
-from castsearch.pipeline import corrections
-from castsearch.pipeline.edit import edit_episode, existing_episode
-from castsearch.pipeline.remove import remove_episode
+from castsearch.manage.edit import edit_episode
+from castsearch.manage.remove import remove_episode
 from castsearch.search.request import read_cursor
 from castsearch.store import listings, segments
+from castsearch.store.listings import existing_episode
 from castsearch.store.tables import LARGEST_ID
+from castsearch.transcripts import corrections
 from castsearch.web import views
 from castsearch.web.access import Anyone, Owner
 from castsearch.web.answers import JSON, Cursor, Id, Limit, Page, page_of

@@ -7,11 +7,18 @@ from fastapi import APIRouter, HTTPException, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field
 
-from castsearch.pipeline.feed_files import use_publisher_transcript
-from castsearch.pipeline.feeds import Subscribed, import_opml, subscribe
-from castsearch.pipeline.progress import Progress
-from castsearch.pipeline.report import DEFAULT_LATEST, AddOptions
-from castsearch.pipeline.subscriptions import Subscription, export_opml, list_subscriptions, unsubscribe
+from castsearch.jobs.progress import Progress
+from castsearch.jobs.report import DEFAULT_LATEST, AddOptions
+from castsearch.sources.feeds.linked_files import use_publisher_transcript
+from castsearch.sources.feeds.subscribe import (
+    Subscribed,
+    Subscription,
+    export_opml,
+    import_opml,
+    list_subscriptions,
+    subscribe,
+    unsubscribe,
+)
 from castsearch.text.languages import language_code
 from castsearch.web.access import Owner, Visit
 from castsearch.web.answers import JSON, Cursor, Id, Limit, Page, slice_of

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from fastapi import APIRouter, Request
 
-from castsearch.pipeline.status import Status, archive_status
+from castsearch.manage.status import Status, archive_status
 from castsearch.store import archive, problems
 from castsearch.web.access import Anyone, Owner
 from castsearch.web.answers import JSON

@@ -3,8 +3,8 @@
 from fastapi import APIRouter
 from pydantic import BaseModel, ConfigDict, Field
 
-from castsearch.pipeline.edit import edit_show
-from castsearch.pipeline.remove import remove_show
+from castsearch.manage.edit import edit_show
+from castsearch.manage.remove import remove_show
 from castsearch.web import views
 from castsearch.web.access import Anyone, Owner
 from castsearch.web.answers import JSON, Cursor, Id, Limit, Page, slice_of

@@ -6,13 +6,13 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, ConfigDict, Field
 
-from castsearch.pipeline.edit_topics import edit_topic
-from castsearch.pipeline.topic_listing import Topic, find_topic, list_topics
-from castsearch.pipeline.train_options import FEWEST_TOPICS, LARGEST_SEED, MOST_TOPICS, ModelName
-from castsearch.search import explore
+from castsearch.explore import terms
+from castsearch.explore.topics import similar_segments
+from castsearch.manage.edit import edit_topic
+from castsearch.manage.listings import Topic, find_topic, list_topics
 from castsearch.search.answer import Hit
-from castsearch.search.by_topic import top_segments
-from castsearch.search.similar import similar_segments
+from castsearch.search.modes.by_topic import top_segments
+from castsearch.stages.topics.options import FEWEST_TOPICS, LARGEST_SEED, MOST_TOPICS, ModelName
 from castsearch.text.languages import language_code
 from castsearch.web import limits
 from castsearch.web.access import Anyone, Owner
@@ -68,10 +68,10 @@ def topics(
         return JSON(slice_of(list_topics(connection, visit.owner, hidden=hidden), limit, cursor))
 
 
-@router.get("/topics/map", response_model=explore.TopicMap)
+@router.get("/topics/map", response_model=terms.TopicMap)
 def topic_map(visit: Anyone, q: Words = "") -> Response:
     """Coordinates on one plane of the LSI space, for the topics, their leading terms and a query."""
-    return JSON(explore.topic_map(visit.snapshot, q))
+    return JSON(terms.topic_map(visit.snapshot, q))
 
 
 @router.post("/topics/train", status_code=202, response_model=Training)
@@ -104,10 +104,10 @@ def edit(visit: Owner, topic_id: Id, changes: TopicEdit) -> Response:
         return JSON(find_topic(connection, topic_id, owner=True))
 
 
-@router.get("/terms/related", response_model=Page[explore.RelatedTerm])
+@router.get("/terms/related", response_model=Page[terms.RelatedTerm])
 def related_terms(visit: Anyone, q: Words, limit: Limit = 10, cursor: Cursor = None) -> Response:
     """The words nearest to the query in the LSI space."""
-    return JSON(slice_of(explore.related_terms(visit.snapshot, q, 100), limit, cursor))
+    return JSON(slice_of(terms.related_terms(visit.snapshot, q, 100), limit, cursor))
 
 
 @router.get("/segments/{segment_id}/similar", response_model=Page[Hit])
@@ -116,9 +116,9 @@ def similar(visit: Anyone, segment_id: Id, limit: Limit = 10, cursor: Cursor = N
     return JSON(slice_of(similar_segments(visit.snapshot, segment_id, 100), limit, cursor))
 
 
-@router.post("/analyze", response_model=explore.Analysis, dependencies=[limits.ANALYSIS])
+@router.post("/analyze", response_model=terms.Analysis, dependencies=[limits.ANALYSIS])
 def analyze(visit: Anyone, given: TextToAnalyse) -> Response:
     """The topic mixture of any text, and each word's topic. Nothing is stored."""
     if given.language and not language_code(given.language):
         raise BadInput(f"{given.language!r} is not a language code such as en, de or pt-BR")
-    return JSON(explore.analyse_text(visit.snapshot, given.text, language_code(given.language)))
+    return JSON(terms.analyse_text(visit.snapshot, given.text, language_code(given.language)))

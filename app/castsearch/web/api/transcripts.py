@@ -8,9 +8,9 @@ import anyio.from_thread
 from fastapi import APIRouter, Query, Request, Response
 from starlette.requests import ClientDisconnect
 
-from castsearch.pipeline.exports import export_episode
-from castsearch.pipeline.report import AddOptions, Report
-from castsearch.pipeline.uploads import add_upload
+from castsearch.jobs.report import AddOptions, Report
+from castsearch.manage.exports import export_episode
+from castsearch.sources.folders.uploads import add_upload
 from castsearch.text.languages import language_code
 from castsearch.web.access import Anyone, Owner
 from castsearch.web.answers import JSON, Id

@@ -7,9 +7,9 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Depends, Query, Response
 from pydantic import BeforeValidator
 
-from castsearch.search.periods import Unit
-from castsearch.search.topic_trends import RisingTopic, rising_topics, sparklines
-from castsearch.search.trends import TrendRequest, Trends, trends
+from castsearch.explore.periods import Unit
+from castsearch.explore.shares import RisingTopic, rising_topics, sparklines
+from castsearch.explore.trends import TrendRequest, Trends, trends
 from castsearch.web import limits
 from castsearch.web.access import Anyone
 from castsearch.web.answers import JSON, Cursor, Limit, Page, slice_of

@@ -9,7 +9,7 @@ from fastapi import Request, Response
 from markupsafe import Markup
 
 from castsearch.web.access import Anyone
-from castsearch.web.pages.rendering import PageRouter, render
+from castsearch.web.rendering.templates import PageRouter, render
 
 router = PageRouter()
 

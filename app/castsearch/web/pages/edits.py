@@ -2,19 +2,17 @@
 
 from fastapi import APIRouter, Response
 
-from castsearch.pipeline import corrections
-from castsearch.pipeline.edit import edit_episode, edit_show
-from castsearch.pipeline.edit_topics import edit_topic
-from castsearch.pipeline.feed_files import use_publisher_transcript
-from castsearch.pipeline.remove import remove_episode, remove_show
-from castsearch.pipeline.retranscribe import queue_episode, queue_show
-from castsearch.pipeline.subscriptions import unsubscribe
+from castsearch.manage.edit import edit_episode, edit_show, edit_topic, queue_episode, queue_show
+from castsearch.manage.remove import remove_episode, remove_show
+from castsearch.sources.feeds.linked_files import use_publisher_transcript
+from castsearch.sources.feeds.subscribe import unsubscribe
+from castsearch.transcripts import corrections
 from castsearch.web.answers import Id
 from castsearch.web.api.episodes import EpisodeChanges
 from castsearch.web.api.shows import ShowChanges
 from castsearch.web.api.topics import TopicEdit
-from castsearch.web.pages.formats import counted
-from castsearch.web.pages.forms import Posted, Submission
+from castsearch.web.rendering.formats import counted
+from castsearch.web.rendering.forms import Posted, Submission
 
 router = APIRouter()
 

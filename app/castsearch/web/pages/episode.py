@@ -6,17 +6,17 @@ from typing import Annotated
 
 from fastapi import Query, Request, Response
 
-from castsearch.pipeline.edit import existing_episode
+from castsearch.explore.episode import colour_words, find_in_episode, timeline_of
 from castsearch.search import links
-from castsearch.search.episode_topics import colour_words, timeline_of
-from castsearch.search.finding import find_in_episode
 from castsearch.search.query import LONGEST_QUERY
-from castsearch.store import feed_files, segments
+from castsearch.store import segments
+from castsearch.store.listings import existing_episode
+from castsearch.store.sources import feed_files
 from castsearch.web import views
 from castsearch.web.access import Anyone
 from castsearch.web.answers import Id
-from castsearch.web.pages.rendering import PageRouter, render
-from castsearch.web.pages.transcript import line_at, lines_of, speakers_of
+from castsearch.web.rendering.templates import PageRouter, render
+from castsearch.web.rendering.transcript import line_at, lines_of, speakers_of
 from castsearch_ingest.errors import BadInput
 
 router = PageRouter()

@@ -6,8 +6,8 @@ from http import HTTPStatus
 from fastapi import Request, Response
 from fastapi.responses import RedirectResponse
 
-from castsearch.web.pages.addresses import Here, address
-from castsearch.web.pages.rendering import render
+from castsearch.web.rendering.addresses import Here, address
+from castsearch.web.rendering.templates import render
 
 _FOR_PROGRAMS = ("/api/", "/healthz", "/metrics", "/openapi.json")
 

@@ -4,16 +4,17 @@ from dataclasses import dataclass
 
 from fastapi import Request, Response
 
+from castsearch.explore.shares import rising_topics, sparklines, topic_shares
 from castsearch.search import engine
 from castsearch.search.answer import Hit
 from castsearch.search.request import Filters, SearchRequest
-from castsearch.search.topic_trends import rising_topics, sparklines, topic_shares
-from castsearch.store import browsing, models
+from castsearch.store import listings
+from castsearch.store.derived import models
 from castsearch.web import views
 from castsearch.web.access import Anyone, Visit
 from castsearch.web.pages.overview import by_size, example_queries, overview
 from castsearch.web.pages.remembered import until_the_archive_changes
-from castsearch.web.pages.rendering import PageRouter, render
+from castsearch.web.rendering.templates import PageRouter, render
 
 router = PageRouter()
 
@@ -65,7 +66,7 @@ def about(request: Request, visit: Anyone) -> Response:
 def _samples(visit: Visit) -> list[Sample]:
     """The newest episodes that can be heard, each with the fullest of the segments that follow its greeting."""
     with visit.archive.database.glance() as connection:
-        episode_ids = browsing.newest_with_audio(connection, visit.owner, _TO_HEAR)
+        episode_ids = listings.newest_with_audio(connection, visit.owner, _TO_HEAR)
     samples = []
     for episode_id in episode_ids:
         opening = SearchRequest("", filters=Filters(episode_id=episode_id), sort="oldest", limit=_OPENING_SEGMENTS)

@@ -8,26 +8,25 @@ from functools import lru_cache
 from fastapi import Request, Response
 from starlette.datastructures import UploadFile
 
-from castsearch.pipeline.edit_topics import LONGEST_LABEL, edit_topic
-from castsearch.pipeline.feeds import import_opml, subscribe
-from castsearch.pipeline.progress import Progress, current_activity
-from castsearch.pipeline.report import AddOptions, Report
-from castsearch.pipeline.status import Status, archive_status
-from castsearch.pipeline.subscriptions import list_subscriptions
-from castsearch.pipeline.train_options import FEWEST_TOPICS, MODEL_NAMES, MOST_TOPICS
-from castsearch.pipeline.uploads import add_upload
-from castsearch.search.topic_trends import topic_shares
+from castsearch.explore.shares import topic_shares
+from castsearch.jobs.progress import Progress, current_activity
+from castsearch.jobs.report import AddOptions, Report
+from castsearch.manage.edit import LONGEST_LABEL, edit_topic
+from castsearch.manage.status import Status, archive_status
+from castsearch.sources.feeds.subscribe import import_opml, list_subscriptions, subscribe
+from castsearch.sources.folders.uploads import add_upload
+from castsearch.stages.topics.options import FEWEST_TOPICS, MODEL_NAMES, MOST_TOPICS
 from castsearch.store import problems
 from castsearch.web.access import Owner, Visit
 from castsearch.web.answers import Cursor, slice_of
 from castsearch.web.api.feeds import FeedOptions
 from castsearch.web.api.topics import TopicEdit, Training, train
-from castsearch.web.pages.formats import counted
-from castsearch.web.pages.forms import Posted, Submission
-from castsearch.web.pages.notices import Notice
 from castsearch.web.pages.overview import by_size, overview
 from castsearch.web.pages.remembered import until_the_archive_changes
-from castsearch.web.pages.rendering import PageRouter, render
+from castsearch.web.rendering.formats import counted
+from castsearch.web.rendering.forms import Posted, Submission
+from castsearch.web.rendering.notices import Notice
+from castsearch.web.rendering.templates import PageRouter, render
 from castsearch_ingest.errors import BadInput
 from castsearch_ingest.feeds.opml import LARGEST_OPML, is_opml
 

@@ -6,15 +6,15 @@ from datetime import datetime
 import numpy as np
 import sqlalchemy as sa
 
+from castsearch.explore.shares import topic_shares
+from castsearch.index.snapshot import Snapshot
+from castsearch.index.topic_space import best_first
 from castsearch.search import engine
 from castsearch.search.request import SearchRequest
-from castsearch.search.snapshot import Snapshot
-from castsearch.search.topic_space import best_first
-from castsearch.search.topic_trends import topic_shares
 from castsearch.web import views
 from castsearch.web.access import Visit
-from castsearch.web.pages.formats import phrases_of
 from castsearch.web.pages.remembered import until_the_archive_changes
+from castsearch.web.rendering.formats import phrases_of
 
 _EXAMPLES = 5
 _SHORTEST_EXAMPLE = 5  # Letters. Short common words say little about an archive.

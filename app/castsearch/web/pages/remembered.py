@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any, TypeVar
 
-from castsearch.search.remembering import remembered
-from castsearch.search.snapshot import Snapshot
+from castsearch.index.memo import remembered
+from castsearch.index.snapshot import Snapshot
 from castsearch.web.access import Visit
 
 Result = TypeVar("Result")

@@ -5,20 +5,21 @@ from typing import Any, Literal, get_args
 
 from fastapi import Request, Response
 
-from castsearch.search import engine, explore, links
+from castsearch.explore import terms
+from castsearch.explore.topics import similar_segments
+from castsearch.explore.trends import TrendRequest, trends
+from castsearch.index.snapshot import Snapshot
+from castsearch.search import engine, links
 from castsearch.search.answer import SearchAnswer
 from castsearch.search.query import parse_query
 from castsearch.search.request import Filters, Mode, SearchRequest, read_cursor
-from castsearch.search.similar import similar_segments
-from castsearch.search.snapshot import Snapshot
-from castsearch.search.trends import TrendRequest, trends
 from castsearch.store import listings
 from castsearch.web import limits
 from castsearch.web.access import Anyone
 from castsearch.web.answers import Id
-from castsearch.web.pages.charts import Chart, chart_of
 from castsearch.web.pages.overview import example_queries
-from castsearch.web.pages.rendering import PageRouter, render
+from castsearch.web.rendering.charts import Chart, chart_of
+from castsearch.web.rendering.templates import PageRouter, render
 from castsearch.web.search_parameters import Searching
 from castsearch_ingest.errors import BadInput
 
@@ -51,7 +52,7 @@ def search_page(
         query=query,
         is_filtered=asked.filters != Filters() or bool(query.filters),
         has_topics=snapshot.space is not None,
-        related=explore.related_terms(snapshot, query.text, _RELATED_TERMS),
+        related=terms.related_terms(snapshot, query.text, _RELATED_TERMS),
         examples=example_queries(visit) if is_empty else [],
     )
 

@@ -8,15 +8,15 @@ from typing import Any
 
 from fastapi import Request, Response
 
+from castsearch.index.snapshot import Snapshot
 from castsearch.search import engine
 from castsearch.search.answer import Hit
 from castsearch.search.request import MOST_HITS, SearchRequest
-from castsearch.search.snapshot import Snapshot
-from castsearch.store import browsing
+from castsearch.store import listings
 from castsearch.web import limits
 from castsearch.web.access import Anyone
-from castsearch.web.pages.addresses import Here
-from castsearch.web.pages.rendering import PageRouter, templates
+from castsearch.web.rendering.addresses import Here
+from castsearch.web.rendering.templates import PageRouter, templates
 from castsearch.web.search_parameters import Searching
 from castsearch.web.spreadsheets import spreadsheet
 
@@ -47,7 +47,7 @@ def search_as_feed(request: Request, visit: Anyone, asked: Searching) -> Respons
     """In order of arrival, so that an old episode added today is news too."""
     hits = engine.search(visit.snapshot, replace(asked, sort="added", limit=_FEED_ENTRIES, cursor=None)).hits
     with visit.archive.database.glance() as connection:
-        added = browsing.transcripts_added(connection, {hit.episode.id for hit in hits})
+        added = listings.transcripts_added(connection, {hit.episode.id for hit in hits})
     entries = {hit.url: (hit, added.get(hit.episode.id, _NEVER)) for hit in hits}
     updated = max(added.values(), default=_NEVER)
     return _xml(request, "search.atom", "application/atom+xml", asked=asked, entries=entries.values(), updated=updated)

@@ -2,13 +2,13 @@
 
 from fastapi import Request, Response
 
-from castsearch.pipeline.subscriptions import list_subscriptions
-from castsearch.search.topic_profile import topics_of_show
+from castsearch.explore.topics import topics_of_show
+from castsearch.sources.feeds.subscribe import list_subscriptions
 from castsearch.web import views
 from castsearch.web.access import Anyone
 from castsearch.web.answers import Cursor, Id, slice_of
 from castsearch.web.pages.overview import overview
-from castsearch.web.pages.rendering import PageRouter, render
+from castsearch.web.rendering.templates import PageRouter, render
 
 router = PageRouter()
 

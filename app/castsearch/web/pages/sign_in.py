@@ -7,10 +7,10 @@ from fastapi.responses import RedirectResponse
 
 from castsearch.web import limits
 from castsearch.web.access import COOKIE, is_signed_in, same_secret
-from castsearch.web.pages.addresses import Here
-from castsearch.web.pages.forms import Posted
-from castsearch.web.pages.notices import set_cookie
-from castsearch.web.pages.rendering import PageRouter, render
+from castsearch.web.rendering.addresses import Here
+from castsearch.web.rendering.forms import Posted
+from castsearch.web.rendering.notices import set_cookie
+from castsearch.web.rendering.templates import PageRouter, render
 
 router = PageRouter()
 

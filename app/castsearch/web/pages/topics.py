@@ -4,21 +4,21 @@ from typing import Annotated, Literal
 
 from fastapi import Query, Request, Response
 
-from castsearch.pipeline.topic_listing import find_topic
-from castsearch.search import explore, topic_profile
-from castsearch.search.by_topic import topics_of_query
+from castsearch.explore import terms, topics
+from castsearch.explore.shares import rising_topics, sparklines, topic_shares
+from castsearch.explore.trends import TrendRequest, trends
+from castsearch.manage.listings import find_topic
+from castsearch.search.modes.by_topic import topics_of_query
 from castsearch.search.query import LONGEST_QUERY
 from castsearch.search.query import Query as ParsedQuery
 from castsearch.search.request import read_cursor
-from castsearch.search.topic_trends import rising_topics, sparklines, topic_shares
-from castsearch.search.trends import TrendRequest, trends
 from castsearch.web.access import Anyone, Visit
 from castsearch.web.answers import Id
-from castsearch.web.pages import topic_map
-from castsearch.web.pages.charts import chart_of
 from castsearch.web.pages.overview import by_size
 from castsearch.web.pages.remembered import until_the_archive_changes
-from castsearch.web.pages.rendering import PageRouter, render
+from castsearch.web.rendering import topic_map
+from castsearch.web.rendering.charts import chart_of
+from castsearch.web.rendering.templates import PageRouter, render
 from castsearch.web.search_parameters import Searching
 
 router = PageRouter()
@@ -42,7 +42,7 @@ def topics_page(
         sort=sort,
         topics=topics if sort == "size" else sorted(topics, key=lambda topic: topic.label.casefold()),
         note=topics_of_query(snapshot, ParsedQuery()).note if snapshot.space is None else None,
-        layout=topic_map.lay_out(explore.topic_map(snapshot, q)) if q else _plain_map(visit),
+        layout=topic_map.lay_out(terms.topic_map(snapshot, q)) if q else _plain_map(visit),
         size=topic_map.SIZE,
         shares=topic_shares(snapshot),
         rising={topic.id for topic in rising_topics(snapshot)},
@@ -60,7 +60,7 @@ def topic_page(request: Request, visit: Anyone, topic_id: Id, asked: Searching) 
     if position is None or snapshot.space is None:
         return render(request, "topic_retired.html", topic=topic, successor=successor)
     (offset,) = read_cursor(asked.cursor, 1) or (0,)
-    hits = topic_profile.typical_segments(snapshot, position, asked.filters, offset, asked.limit + 1)
+    hits = topics.typical_segments(snapshot, position, asked.filters, offset, asked.limit + 1)
     chart = chart_of(trends(snapshot, TrendRequest(topic_ids=(topic_id,), shows=asked.filters.shows)))
     return render(
         request,
@@ -73,13 +73,13 @@ def topic_page(request: Request, visit: Anyone, topic_id: Id, asked: Searching) 
         previous_cursor=offset - asked.limit if offset > asked.limit else None,
         next_cursor=offset + asked.limit if len(hits) > asked.limit else None,
         chart=chart if chart and chart.is_telling else None,
-        shows=topic_profile.shows_of_topic(snapshot, position)[:_SHOWS],
+        shows=topics.shows_of_topic(snapshot, position)[:_SHOWS],
         show_titles=snapshot.show_titles,
-        related=topic_profile.related_topics(snapshot, position)[:_RELATED_TOPICS],
+        related=topics.related_topics(snapshot, position)[:_RELATED_TOPICS],
         sparklines=sparklines(snapshot),
     )
 
 
 @until_the_archive_changes
 def _plain_map(visit: Visit) -> topic_map.Layout | None:
-    return topic_map.lay_out(explore.topic_map(visit.snapshot, ""))
+    return topic_map.lay_out(terms.topic_map(visit.snapshot, ""))

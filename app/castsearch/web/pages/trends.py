@@ -5,15 +5,15 @@ from typing import get_args
 
 from fastapi import Request, Response
 
-from castsearch.search.periods import Unit
-from castsearch.search.topic_trends import rising_topics, sparklines
-from castsearch.search.trends import trends
+from castsearch.explore.periods import Unit
+from castsearch.explore.shares import rising_topics, sparklines
+from castsearch.explore.trends import trends
 from castsearch.web import limits
 from castsearch.web.access import Anyone
 from castsearch.web.api.trends import Trending
-from castsearch.web.pages.charts import MOST_POINTS, chart_of, count_points
 from castsearch.web.pages.overview import by_size
-from castsearch.web.pages.rendering import PageRouter, render
+from castsearch.web.rendering.charts import MOST_POINTS, chart_of, count_points
+from castsearch.web.rendering.templates import PageRouter, render
 from castsearch_ingest.errors import BadInput
 
 router = PageRouter(dependencies=[limits.SEARCH])

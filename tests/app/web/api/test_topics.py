@@ -3,7 +3,7 @@ import time
 import numpy as np
 import pytest
 
-from castsearch.pipeline.train_options import MODEL_NAMES
+from castsearch.stages.topics.options import MODEL_NAMES
 from castsearch.web.api.topics import LONGEST_TEXT
 from tests.conftest import OWNER
 from tests.subjects import FOUR, SUBJECTS, subject_of, write_show

@@ -2,7 +2,7 @@ import csv
 
 import pytest
 
-from castsearch.search.trends import MOST_SUBJECTS
+from castsearch.explore.trends import MOST_SUBJECTS
 from tests.conftest import OWNER
 from tests.subjects import FOUR, conversation, subject_of, write_episode
 

@@ -9,12 +9,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from lxml import etree
 
-from castsearch.pipeline.progress import Progress
-from castsearch.pipeline.train import train
-from castsearch.pipeline.train_options import TrainOptions
+from castsearch.jobs.progress import Progress
 from castsearch.search import engine
 from castsearch.search.answer import Counts
-from castsearch.web.pages.formats import date_beside, tally
+from castsearch.stages.topics.options import TrainOptions
+from castsearch.stages.topics.train import train
+from castsearch.web.rendering.formats import date_beside, tally
 from tests.conftest import OWNER
 from tests.radio import BULLETIN, topic_on, write_transcript
 from tests.reading import having, link, problem, read, submit, texts

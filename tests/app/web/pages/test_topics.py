@@ -2,11 +2,11 @@ from itertools import combinations
 
 import numpy as np
 
-from castsearch.pipeline.progress import Progress
-from castsearch.pipeline.train import train
-from castsearch.pipeline.train_options import MOST_TOPICS, TrainOptions
-from castsearch.search.explore import Point, TopicMap
-from castsearch.web.pages.topic_map import SIZE, lay_out
+from castsearch.explore.terms import Point, TopicMap
+from castsearch.jobs.progress import Progress
+from castsearch.stages.topics.options import MOST_TOPICS, TrainOptions
+from castsearch.stages.topics.train import train
+from castsearch.web.rendering.topic_map import SIZE, lay_out
 from tests.radio import topic_on
 from tests.reading import having, link, notices, read, submit, texts
 

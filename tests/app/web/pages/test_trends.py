@@ -3,11 +3,11 @@ from datetime import date, timedelta
 import numpy as np
 import pytest
 
-from castsearch.search import topic_trends
-from castsearch.search.trends import Period, Series, Trends
+from castsearch.explore import shares
+from castsearch.explore.trends import Period, Series, Trends
 from castsearch.web.access import Visit
-from castsearch.web.pages.charts import chart_of
-from castsearch.web.pages.formats import duration, percent
+from castsearch.web.rendering.charts import chart_of
+from castsearch.web.rendering.formats import duration, percent
 from tests.radio import topic_on
 from tests.reading import having, link, problem, read, texts
 
@@ -73,8 +73,8 @@ def test_rising_topics_need_a_real_share_and_are_listed_by_their_gain(owner, mon
     published = snapshot.catalog.entries["published"]
     is_recent = published >= np.sort(published)[-5]
     words = np.where(is_recent[:, None], [10, 200, 500, 290], [1, 20, 200, 779])
-    monkeypatch.setattr(topic_trends, "topic_words", lambda _: words)
-    rising = topic_trends.rising_topics.__wrapped__(snapshot)
+    monkeypatch.setattr("castsearch.explore.shares.topic_words", lambda _: words)
+    rising = shares.rising_topics.__wrapped__(snapshot)
     assert [(each.earlier_share, each.recent_share) for each in rising] == [(0.2, 0.5), (0.02, 0.2)]
 
 

@@ -1,0 +1,1 @@
+"""Cut an episode into chapters, and title them."""

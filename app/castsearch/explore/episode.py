@@ -1,0 +1,152 @@
+"""Explore one episode: find words in it, and follow its topics along it and word by word."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+
+import numpy as np
+import sqlalchemy as sa
+
+from castsearch.index.catalog import Catalog
+from castsearch.index.snapshot import Snapshot
+from castsearch.index.topic_space import best_first
+from castsearch.search.answer import Span
+from castsearch.search.modes.keyword import word_finder
+from castsearch.search.query import LONGEST_QUERY, Atom, Query, parse_query
+from castsearch.search.snippets import merge_spans
+from castsearch.text.words import locate_words
+
+_LONGEST_HIGHLIGHT = 150
+_MOST_HIGHLIGHTS = LONGEST_QUERY // (_LONGEST_HIGHLIGHT + len('"" OR '))
+COLOURS = 8
+_BLOCKS = 60
+_NEIGHBOUR_WEIGHT = 0.3  # So that a lone remark does not break a stretch in two.
+_LEAST_CERTAINTY = 0.5  # A word is coloured only if one topic has more of it than all the others.
+ColouredWord = tuple[int, int, int]  # Start, end and colour.
+
+
+@dataclass(frozen=True)
+class Stretch:
+    position: int  # Of its first segment.
+    start: float  # Fractions of the episode, by time where it has times and otherwise by words.
+    end: float
+    topic: sa.Row | None
+    colour: int | None  # None for a topic that is not among the episode's main ones.
+
+
+@dataclass(frozen=True)
+class Timeline:
+    topics: list[sa.Row]  # The main ones, the longest first. A topic's place here is its colour.
+    stretches: list[Stretch]
+    seconds: float | None  # What the whole width stands for.
+
+
+def rows_of_episode(catalog: Catalog, episode: sa.Row) -> range:
+    """Empty for the moment in which the catalog holds another version of its text than the database."""
+    at = catalog.entry_of_episode.get(episode.id)
+    if at is None or catalog.entries["revision"][at] != episode.revision:
+        return range(0)
+    first = int(catalog.entries["first_row"][at])
+    return range(first, first + int(catalog.entries["rows"][at]))
+
+
+def find_in_episode(snapshot: Snapshot, episode: sa.Row, texts: Sequence[str], typed: str) -> list[tuple[int, Span]]:
+    """Each match in order, as its segment's position and a span of that segment's text."""
+    rows = rows_of_episode(snapshot.catalog, episode)
+    for query in _readings(parse_query(typed)):
+        find, matches = word_finder(snapshot.catalog, query), []
+        for position, (row, text) in enumerate(zip(rows, texts, strict=False)):
+            if spans := find(row):
+                places = locate_words(text, [at for first, beyond in spans for at in (first, beyond - 1)])
+                found = [(places[first][0], places[beyond - 1][1]) for first, beyond in spans if beyond - 1 in places]
+                matches += [(position, span) for span in merge_spans(text, found)]
+        if matches:
+            return matches
+    return []
+
+
+def query_finding(text: str, highlights: Sequence[Span]) -> str:
+    """A find for what a hit has highlighted. What was searched for may be misspelt, or said whole only elsewhere."""
+    said = (parse_query(text[start:end][:_LONGEST_HIGHLIGHT]).text for start, end in highlights)
+    pieces = list({each.lower(): each for each in said}.values())[:_MOST_HIGHLIGHTS]
+    if len(pieces) == 1 and pieces[0].replace(" ", "").isalnum():
+        return pieces[0]
+    return " OR ".join(each if each.isalnum() else f'"{each}"' for each in pieces)
+
+
+def _readings(query: Query) -> list[Query]:
+    """The words in a row; failing that, any of them in any form; failing that, a word that starts so."""
+    if not query.groups:
+        return []
+    words = tuple(query.words)
+    if any(atom.kind != "words" for atom in query.atoms) or any(len(group) > 1 for group in query.groups):
+        return [query]
+    if len(words) > 1:
+        return [Query([[Atom("phrase", words, quoted=True)]]), query]
+    return [query, Query([[Atom("prefix", words)]])]
+
+
+def timeline_of(snapshot: Snapshot, episode: sa.Row, segments: Sequence[sa.Row]) -> Timeline | None:
+    mixtures = _mixtures(snapshot, episode)
+    shown = np.array([not topic.hidden for topic in snapshot.topics])
+    if len(mixtures) != len(segments) or not (mixtures * shown).any():
+        return None
+    starts, seconds = _fractions(episode, segments)
+    _, firsts = np.unique((starts * _BLOCKS).astype(int), return_index=True)
+    blocks = np.add.reduceat(mixtures, firsts) * shown
+    padded = np.pad(blocks, ((1, 1), (0, 0)))
+    blocks += _NEIGHBOUR_WEIGHT * (padded[:-2] + padded[2:])
+    winners = np.where(blocks.any(axis=1), blocks.argmax(axis=1), -1)
+    edges = np.append(starts[firsts], 1.0)
+    main = best_first(np.bincount(winners + 1, np.diff(edges))[1:], COLOURS).tolist()
+    stretches = []
+    for first, beyond in pairwise([*np.flatnonzero(np.diff(winners, prepend=-2)).tolist(), len(winners)]):
+        winner = int(winners[first])
+        topic, colour = snapshot.topics[winner] if winner >= 0 else None, main.index(winner) if winner in main else None
+        stretches.append(Stretch(int(firsts[first]), float(edges[first]), float(edges[beyond]), topic, colour))
+    return Timeline([snapshot.topics[position] for position in main], stretches, seconds)
+
+
+def colour_words(
+    snapshot: Snapshot, episode: sa.Row, texts: Sequence[str], timeline: Timeline
+) -> dict[int, list[ColouredWord]]:
+    """For each segment's position, the words whose topic by p(k|d,t) ∝ p(t|k) p(k|d) is one of the main ones."""
+    catalog, space, rows = snapshot.catalog, snapshot.space, rows_of_episode(snapshot.catalog, episode)
+    if space is None:
+        return {}
+    bounds = catalog.token_bounds[rows.start : rows.stop + 1]
+    tokens = catalog.tokens[bounds[0] : bounds[-1]]
+    terms = space.model_rows[catalog.vocabulary.term_of_word[tokens]]
+    known = np.flatnonzero(
+        (terms >= 0) & (terms < space.model.subject_terms) & ~catalog.vocabulary.is_stop_word[tokens]
+    )
+    positions = np.searchsorted(bounds - bounds[0], known, side="right") - 1
+    joint = np.maximum(space.model.term_topic[terms[known]], 0) * _mixtures(snapshot, episode)[positions]
+    main = joint[:, [topic.position for topic in timeline.topics]]
+    sure = main.max(axis=1) > _LEAST_CERTAINTY * joint.sum(axis=1)
+    chosen = np.column_stack([positions, known + bounds[0] - bounds[positions], main.argmax(axis=1)])[sure].tolist()
+    coloured = {}
+    for position, words in groupby(chosen, key=lambda word: word[0]):
+        colours = {at: colour for _, at, colour in words}
+        coloured[position] = [(*span, colours[at]) for at, span in locate_words(texts[position], [*colours]).items()]
+    return coloured
+
+
+def _mixtures(snapshot: Snapshot, episode: sa.Row) -> np.ndarray:
+    """Shape (segments, topics). Under lsi and ica a negative cosine counts as none."""
+    rows = rows_of_episode(snapshot.catalog, episode)
+    if snapshot.space is None:
+        return np.zeros((0, len(snapshot.topics)))
+    return np.maximum(snapshot.space.counts[rows.start : rows.stop].toarray(), 0)
+
+
+def _fractions(episode: sa.Row, segments: Sequence[sa.Row]) -> tuple[np.ndarray, float | None]:
+    """Where each segment starts, from 0 to below 1, and the episode's length in seconds if it is timed."""
+    times = [segment.start for segment in segments]
+    if None in times:
+        places, length, seconds = [segment.word_offset for segment in segments], episode.word_count, None
+    else:
+        places, length = times, max(segments[-1].end or 0, *times)
+        seconds = length / 1000
+    starts = np.maximum.accumulate([0, *places[1:]]) / (max(length, places[-1]) + 1)
+    return starts, seconds

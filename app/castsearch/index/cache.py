@@ -1,0 +1,162 @@
+"""Keep one audience's local catalog and index current with the database.
+
+Visitors and the owner have a cache each, so nothing computed for a visitor can depend on private text.
+The owner's exists only while there is private text.
+"""
+
+import contextlib
+import logging
+import shutil
+import uuid
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import filelock
+import numpy as np
+import sqlalchemy as sa
+import tantivy
+
+from castsearch.archive import Archive
+from castsearch.index import schema, seal
+from castsearch.index.catalog import ENTRY, FILES, Catalog, Manifest
+from castsearch.index.writer import Indexer
+from castsearch.jobs.progress import Progress
+from castsearch.store import archive, listings, segments
+from castsearch.store.database import Database
+from castsearch.store.tables import LARGEST_ID
+
+_READ_WORDS, _READ_EPISODES = 200_000, 500  # Fetched from SQL at a time.
+_PUBLISH_WORDS = 6_000_000
+log = logging.getLogger(__name__)
+Task = Callable[[int], contextlib.AbstractContextManager[Callable[[float], None]]]  # Shows progress over some words.
+
+
+@dataclass(frozen=True)
+class Cache:
+    database: Database
+    root: Path
+    owner: bool
+    on_damage: Callable[[], None] = lambda: None  # Called before altered files are rebuilt.
+
+    @property
+    def folder(self) -> Path:
+        return self.root / ("owner" if self.owner else "public")
+
+    def catch_up(self, task: Task | None = None, *, wait: bool = True, thorough: bool = False) -> None:
+        """Take in every change so far. Unless told to wait, leave that to a process that is already doing it.
+
+        A cache that is missing or damaged is rebuilt. `thorough` reads every byte of it, not only files that changed.
+        """
+        self.root.mkdir(parents=True, exist_ok=True)
+        patient = wait or Manifest.read(self.folder) is None
+        lock = filelock.FileLock(self.folder.with_suffix(".lock"), timeout=-1 if patient else 0)
+        with contextlib.suppress(filelock.Timeout), lock:
+            with self.database.read() as connection:
+                about = archive.get(connection)
+            manifest = Manifest.read(self.folder)
+            try:
+                if manifest is None or not self._is_sound(manifest, about, thorough):
+                    manifest = self._start_afresh(about.uid)
+                manifest = self._take_in(manifest, task)
+            except ValueError as error:  # How Tantivy reports a full disk, among all else.
+                raise OSError(f"The index in {self.folder} cannot be written: {error}") from error
+            seal.renew(self.folder / manifest.generation, manifest)
+
+    def open(self) -> tuple[Catalog, tantivy.Searcher]:
+        """The published state. The index is opened second, so it is never behind the catalog."""
+        for attempt in range(3):
+            with contextlib.suppress(OSError, ValueError):
+                if manifest := Manifest.read(self.folder):
+                    catalog = Catalog(self.folder, manifest)
+                    return catalog, schema.open_index(catalog.files).searcher()
+            if attempt:
+                self.discard()
+            self.catch_up()
+        raise OSError(f"The index in {self.folder} cannot be opened, even after rebuilding it")
+
+    def discard(self) -> None:
+        """Have the next catch-up rebuild it."""
+        (self.folder / "manifest.json").unlink(missing_ok=True)
+
+    def _is_sound(self, manifest: Manifest, about: sa.Row, thorough: bool) -> bool:
+        # A cache that is ahead has outlived its database, which was put back from an older copy.
+        if manifest.archive_uid != about.uid or manifest.position[0] > about.last_change:
+            return False
+        files = self.folder / manifest.generation
+        try:
+            seal.check(files, manifest, thorough=thorough)
+            held = tantivy.Index(schema.SCHEMA, str(files / "tantivy")).searcher().num_docs
+        except (OSError, ValueError) as error:
+            log.warning("Rebuilding the index, which is damaged: %s", error)
+            if isinstance(error, seal.Damaged):
+                self.on_damage()
+            return False
+        written = np.fromfile(files / "entries", ENTRY, manifest.sizes["entries"] // ENTRY.itemsize)["rows"].sum()
+        mostly_dead = written > 2 * held + 10_000
+        return not mostly_dead
+
+    def _start_afresh(self, uid: str) -> Manifest:
+        shutil.rmtree(self.folder, ignore_errors=True)  # A server that has the old files open goes on reading them.
+        manifest = Manifest(uid, uuid.uuid4().hex[:12])
+        files = self.folder / manifest.generation
+        files.mkdir(parents=True)
+        for name in FILES:
+            (files / name).touch()
+        schema.open_index(files, create=True)
+        return manifest
+
+    def _take_in(self, manifest: Manifest, task: Task | None) -> Manifest:
+        change, last_episode = manifest.position
+        with self.database.read() as connection:
+            end = (archive.get(connection).last_change, LARGEST_ID)
+            changed = listings.changed_episodes(connection, change - (last_episode != LARGEST_ID), self.owner)
+            changed = [episode for episode in changed if (episode.change, episode.id) > manifest.position]
+            if not changed:
+                if manifest.position != end:
+                    replace(manifest, position=end).publish(self.folder)
+                return manifest
+            total, unpublished = sum(episode.word_count for episode in changed), 0
+            shown = task(total) if task else contextlib.nullcontext(lambda _: None)
+            with shown as advance, contextlib.closing(Indexer(self.folder, manifest)) as indexer:
+                for episode, parts in _with_segments(connection, changed):
+                    indexer.put(episode, parts)
+                    advance(episode.word_count)
+                    unpublished += episode.word_count
+                    # A rebuild is published only when whole, so that a server keeps its old index meanwhile.
+                    if unpublished > _PUBLISH_WORDS:
+                        indexer.commit((episode.change, episode.id), publish=manifest.position != (0, 0))
+                        unpublished = 0
+                indexer.commit(end, publish=True)
+            return indexer.manifest
+
+
+def caches(database: Database, root: Path) -> list[Cache]:
+    """The visitors' cache, then the owner's if it would differ. So the last one always holds everything."""
+    with database.read() as connection:
+        audiences = (False, True) if listings.has_private_text(connection) else (False,)
+    return [Cache(database, root, owner) for owner in audiences]
+
+
+def _with_segments(connection: sa.Connection, episodes: Sequence[sa.Row]) -> Iterator[tuple[sa.Row, list[sa.Row]]]:
+    batch, words = [], 0
+    for episode in episodes:
+        batch.append(episode)
+        words += episode.word_count
+        if words > _READ_WORDS or len(batch) == _READ_EPISODES or episode is episodes[-1]:
+            found = segments.of_episodes(connection, [each.id for each in batch if each.searchable])
+            yield from ((each, found.get(each.id, [])) for each in batch)
+            batch, words = [], 0
+
+
+def update_indexes(archive: Archive, progress: Progress, *, wait: bool = True, thorough: bool = False) -> list[Cache]:
+    current = caches(archive.database, archive.settings.cache_dir)
+    for cache in current:
+        cache.catch_up(lambda words: progress.task("Indexing", words, "words"), wait=wait, thorough=thorough)
+    return current
+
+
+def current_catalog(archive: Archive, progress: Progress, *, owner: bool) -> Catalog:
+    """Everything for the owner; otherwise the public shows alone."""
+    catalog, _ = update_indexes(archive, progress)[-1 if owner else 0].open()
+    return catalog

@@ -1,0 +1,59 @@
+"""Passage embeddings, lined up with one catalog's passages."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import sqlalchemy as sa
+
+from castsearch.index.catalog import Catalog
+from castsearch.index.kernels import cosines, sign_distances
+
+_SHORTLIST_FACTOR = 12
+
+
+@dataclass(frozen=True, eq=False)
+class VectorSpace:
+    catalog: Catalog
+    vectors: np.ndarray  # int8 (passages, dimensions)
+    scales: np.ndarray  # One over each vector's length; zero where there is none yet.
+    signs: np.ndarray  # One bit a dimension, as uint64: an eighth of the memory to scan.
+
+    def similarities(self, query: np.ndarray, passages: np.ndarray) -> np.ndarray:
+        return cosines(self.vectors, self.scales, query.astype(np.float32), passages.astype(np.int64))
+
+    def nearest(self, query: np.ndarray, entries: np.ndarray, most: int) -> np.ndarray:
+        """The passages closest to a unit vector, among these episodes."""
+        allowed = np.repeat(entries, self.catalog.entries["passages"]) & (self.scales > 0)
+        distances, radius = sign_distances(self.signs, _signs(query[None])[0], allowed, most * _SHORTLIST_FACTOR)
+        shortlist = np.flatnonzero(distances <= radius)
+        return shortlist[np.argsort(-self.similarities(query, shortlist), kind="stable")[:most]]
+
+
+def with_vectors(earlier: VectorSpace | None, catalog: Catalog, stored: Iterable[sa.Row]) -> VectorSpace | None:
+    """Add stored vectors to those of an earlier state of the same catalog. Filling a gap in place harms no reader."""
+    space = earlier
+    if earlier and earlier.catalog is not catalog:
+        space = _empty(catalog, earlier.vectors.shape[1])
+        for name in ("vectors", "scales", "signs"):
+            getattr(space, name)[: len(earlier.scales)] = getattr(earlier, name)
+    for episode_id, revision, data in stored:
+        entry = catalog.entry_of_episode.get(episode_id)
+        if entry is None or catalog.entries["revision"][entry] != revision:
+            continue
+        first, count = catalog.entries[["first_passage", "passages"]][entry].tolist()
+        vectors = np.frombuffer(data, np.int8).reshape(count, -1)
+        space = space or _empty(catalog, vectors.shape[1])
+        space.vectors[first : first + count], space.signs[first : first + count] = vectors, _signs(vectors)
+        space.scales[first : first + count] = 1 / np.sqrt(np.einsum("ij,ij->i", vectors, vectors, dtype=np.int32))
+    return space
+
+
+def _empty(catalog: Catalog, dimensions: int) -> VectorSpace:
+    count = catalog.passage_count
+    vectors, signs = np.zeros((count, dimensions), np.int8), np.zeros((count, dimensions // 64), np.uint64)
+    return VectorSpace(catalog, vectors, np.zeros(count, np.float32), signs)
+
+
+def _signs(vectors: np.ndarray) -> np.ndarray:
+    return np.packbits(vectors[:, : vectors.shape[1] // 64 * 64] > 0, axis=1).view(np.uint64)

@@ -1,0 +1,106 @@
+"""Tell whether a cache's files still hold what was written. Neither NumPy nor Tantivy checks what it maps."""
+
+import contextlib
+import json
+import os
+import struct
+import zlib
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from castsearch.index.catalog import FILES, Manifest
+
+_TRAILER = struct.Struct("<II")  # A Tantivy file ends with a JSON footer, that footer's length, and a magic number.
+_SEGMENT_PARTS = ("fast", "fieldnorm", "idx", "pos", "store", "term")
+_PIECE = 2**20
+
+
+class Damaged(ValueError):
+    """A file has been altered, so whoever has it mapped is reading rubbish."""
+
+
+@dataclass(frozen=True)
+class Seal:
+    # For each file, its size and time when it was last known to be whole. An unchanged file need not be read.
+    stamps: dict[str, list[int]] = field(default_factory=dict)
+    # For each of the catalog's files, a length and the CRC-32 up to there. Tantivy's files carry their own.
+    sums: dict[str, list[int]] = field(default_factory=dict)
+
+    @classmethod
+    def read(cls, files: Path) -> "Seal":
+        try:
+            return cls(**json.loads((files / "seal.json").read_bytes()))
+        except FileNotFoundError:  # Its writer was killed before the first.
+            return cls()
+        except TypeError as error:
+            raise ValueError("seal.json is not a seal") from error
+
+
+def is_untouched(files: Path) -> bool:
+    """Quick enough to ask twice a second."""
+    with contextlib.suppress(OSError, ValueError):
+        return (files.parent / "manifest.json").exists() and Seal.read(files).stamps == _stamps(files)
+    return False
+
+
+def check(files: Path, manifest: Manifest, *, thorough: bool) -> None:
+    """Raises OSError or ValueError. Only a thorough check finds rot, which leaves a file's time as it was."""
+    seal = Seal.read(files)
+    for name, stamp in _stamps(files).items():
+        if not thorough and seal.stamps.get(name) == stamp:
+            continue
+        if name in FILES:
+            length, expected = seal.sums.get(name, (0, 0))
+            whole = length <= manifest.sizes[name] and _crc(files / name, 0, length) == expected
+        elif name.endswith(".json"):
+            whole = bool(json.loads((files / name).read_bytes()))
+        else:
+            whole = _matches_its_footer(files / name)
+        if not whole:
+            raise Damaged(f"{name} does not match its checksum")
+
+
+def renew(files: Path, manifest: Manifest) -> None:
+    """Vouch for what has been written since the last check. The caller has held the cache's lock since then."""
+    earlier, sums = Seal.read(files), {}
+    for name in FILES:
+        length, so_far = earlier.sums.get(name, (0, 0))
+        sums[name] = [manifest.sizes[name], _crc(files / name, length, manifest.sizes[name], so_far)]
+    if (seal := Seal(_stamps(files), sums)) != earlier:
+        draft = files / "seal.draft"
+        draft.write_text(json.dumps(asdict(seal)))
+        draft.replace(files / "seal.json")
+
+
+def _stamps(files: Path) -> dict[str, list[int]]:
+    found = {name: (files / name).stat() for name in (*FILES, *_index_files(files))}
+    return {name: [status.st_size, status.st_mtime_ns] for name, status in found.items()}
+
+
+def _index_files(files: Path) -> list[str]:
+    """Those in use. A killed writer leaves half-written others, which Tantivy ignores."""
+    names = ["meta.json", ".managed.json"]
+    try:
+        for segment in json.loads((files / "tantivy" / "meta.json").read_bytes())["segments"]:
+            deletions = [f"{segment['deletes']['opstamp']}.del"] if segment["deletes"] else []
+            names += [f"{segment['segment_id'].replace('-', '')}.{part}" for part in (*_SEGMENT_PARTS, *deletions)]
+    except (KeyError, TypeError) as error:
+        raise ValueError("meta.json does not list the segments") from error
+    return [f"tantivy/{name}" for name in names]
+
+
+def _matches_its_footer(path: Path) -> bool:
+    with contextlib.suppress(OSError, ValueError, KeyError, TypeError), path.open("rb") as file:
+        file.seek(-_TRAILER.size, os.SEEK_END)
+        footer_size, _ = _TRAILER.unpack(file.read())
+        body_size = file.seek(-_TRAILER.size - footer_size, os.SEEK_END)
+        return json.loads(file.read(footer_size))["crc"] == _crc(path, 0, body_size)
+    return False
+
+
+def _crc(path: Path, start: int, end: int, so_far: int = 0) -> int:
+    with path.open("rb") as file:
+        file.seek(start)
+        for at in range(start, end, _PIECE):
+            so_far = zlib.crc32(file.read(min(_PIECE, end - at)), so_far)
+    return so_far

@@ -1,0 +1,1 @@
+"""What long-running work shares: progress, reports, retries and workers."""

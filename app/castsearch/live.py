@@ -1,0 +1,220 @@
+"""Hold the latest snapshots, and replace them as the database changes."""
+
+import contextlib
+import logging
+import threading
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+import sqlalchemy as sa
+import tantivy
+
+from castsearch.explore.shares import rising_topics, sparklines
+from castsearch.index import seal
+from castsearch.index.cache import Cache, caches
+from castsearch.index.catalog import Catalog, Manifest
+from castsearch.index.embeddings import VectorSpace, with_vectors
+from castsearch.index.encoder import Encoder
+from castsearch.index.snapshot import Snapshot
+from castsearch.index.topic_space import TopicSpace
+from castsearch.search.engine import search
+from castsearch.search.request import SearchRequest
+from castsearch.settings import Settings
+from castsearch.store import archive, listings
+from castsearch.store.database import Database, describe_failure
+from castsearch.store.derived import mixtures, models, topics, vectors
+from castsearch.topics.model import TopicModel
+from castsearch_ingest.errors import Unavailable
+
+_POLL_SECONDS = 0.5
+_RETRY_SECONDS = 2
+_DOWNLOAD_RETRY_SECONDS = 600
+_CHECK_AGAIN_SECONDS = 60
+log = logging.getLogger(__name__)
+
+
+class LiveSearch:
+    def __init__(self, database: Database, settings: Settings) -> None:
+        self._database, self._settings = database, settings
+        self._snapshots: dict[bool, Snapshot] = {}
+        self._paged: dict[bool, dict[int, Snapshot]] = {False: {}, True: {}}
+        self._refreshing = threading.Lock()
+        self._encoder: Encoder | None = None
+        self._next_download = 0.0
+        self._serving = False
+        self._suspect = self._damaged = False
+        self._next_check = 0.0
+        with database.read() as connection:
+            self.stored_token: str = archive.get(connection).token  # A restore changes it.
+
+    def snapshot(self, owner: bool) -> Snapshot:
+        if self._damaged:
+            raise Unavailable("The index was damaged, and is being rebuilt. Try again shortly.")
+        return self._snapshots[owner]
+
+    @property
+    def change(self) -> int:
+        """The last change that the owner's searches reflect."""
+        snapshot = self._snapshots[True]
+        return min(snapshot.change, snapshot.catalog.manifest.position[0])
+
+    def suspect_damage(self) -> None:
+        """After a failure that nothing explains, have every byte of the index checked."""
+        self._suspect = True
+
+    def refresh(self, *, wait: bool = True, audiences: tuple[bool, ...] = (False, True)) -> None:
+        """With `wait`, the snapshots then hold every change so far, even if another process was busy indexing."""
+        with self._refreshing:
+            with self._database.read() as connection:
+                about = archive.get(connection)
+            self.stored_token = about.token
+            if self._snapshots and all(self._is_current(each, about) for each in self._snapshots.values()):
+                return
+            current = self._caches()
+            for cache in dict.fromkeys(current[-1 if owner else 0] for owner in audiences):
+                cache.catch_up(wait=wait)
+            self._take_all(current, audiences)
+
+    @contextlib.contextmanager
+    def following(self) -> Iterator[None]:
+        """Take the first snapshots, then keep them current from a thread."""
+        self._serving, stopping = True, threading.Event()
+        try:
+            self._check_thoroughly()
+            self.refresh(wait=False)
+        except OSError:  # On a full disk, the index as it stands is better than none.
+            self._take_all(self._caches(), (False, True))
+        thread = threading.Thread(target=self._follow, args=(stopping,), name="follow", daemon=True)
+        thread.start()
+        try:
+            yield
+        finally:
+            stopping.set()
+            thread.join(timeout=5)
+
+    def _follow(self, stopping: threading.Event) -> None:
+        last_failure = None
+        while not stopping.wait(_RETRY_SECONDS if last_failure else _POLL_SECONDS):
+            try:
+                if self._suspect and time.monotonic() >= self._next_check:
+                    self._suspect, self._next_check = False, time.monotonic() + _CHECK_AGAIN_SECONDS
+                    self._check_thoroughly()
+                self.refresh(wait=False)
+                if last_failure:
+                    log.info("Following the archive again")
+                last_failure = None
+            except BaseException as error:  # Tantivy's panics too. Searches go on from the last snapshots.
+                self._suspect |= describe_failure(error) is None
+                if (failure := describe_failure(error) or repr(error)) != last_failure:
+                    log.warning("Cannot follow the archive: %s", failure)
+                last_failure = failure
+
+    def _caches(self) -> list[Cache]:
+        return [replace(each, on_damage=self._withdraw) for each in caches(self._database, self._settings.cache_dir)]
+
+    def _withdraw(self) -> None:
+        self._damaged = True
+
+    def _check_thoroughly(self) -> None:
+        for cache in self._caches():
+            cache.catch_up(wait=False, thorough=True)
+
+    def _is_current(self, snapshot: Snapshot, about: sa.Row) -> bool:
+        manifest = snapshot.catalog.manifest
+        if manifest.archive_uid != about.uid or not seal.is_untouched(snapshot.catalog.files):
+            return False
+        lacks_encoder = snapshot.vectors is not None and snapshot.encoder is not self._encoder_if_here()
+        return snapshot.change == about.last_change <= manifest.position[0] and not lacks_encoder
+
+    def _take_all(self, current: list[Cache], audiences: tuple[bool, ...]) -> None:
+        taken: dict[bool, Snapshot] = {}
+        for owner in audiences:
+            cache = current[-1 if owner else 0]
+            taken[owner] = self._take(cache, owner, shared=None if cache.owner else taken.get(False))
+            if self._serving:
+                warm_up(taken[owner])
+        self._snapshots, self._damaged = taken, False
+
+    def _take(self, cache: Cache, owner: bool, shared: Snapshot | None) -> Snapshot:
+        """With no private text the owner shares the visitors' arrays."""
+        earlier = shared or self._snapshots.get(owner)
+        catalog, searcher = (shared.catalog, shared.searcher) if shared else _open(cache, earlier)
+        if earlier and earlier.catalog.files != catalog.files:
+            earlier = None
+        with self._database.read() as connection:
+            model_id = models.current_id(connection, owner)
+            embeddings = self._vectors(connection, catalog, earlier)
+            return Snapshot(
+                database=self._database,
+                owner=owner,
+                change=archive.get(connection).last_change,
+                base_url=self._settings.base_path,
+                catalog=catalog,
+                searcher=searcher,
+                show_titles=listings.show_titles(connection, owner),
+                space=_topic_space(connection, model_id, catalog, earlier) if model_id else None,
+                topics=topics.of_model(connection, model_id) if model_id else [],
+                topics_are_private=not model_id and models.current_id(connection, owner=True) is not None,
+                vectors=embeddings,
+                paged=self._paged[owner],
+                encoder=self._encoder_if_here() if embeddings else None,
+            )
+
+    def _vectors(self, connection: sa.Connection, catalog: Catalog, earlier: Snapshot | None) -> VectorSpace | None:
+        if not (model := self._settings.embedding_model):
+            return None
+        if earlier is None:
+            return with_vectors(None, catalog, vectors.since(connection, model, 0, 0))
+        stored = vectors.since(connection, model, earlier.change, earlier.catalog.manifest.position[0] - 1)
+        return with_vectors(earlier.vectors, catalog, stored)
+
+    def _encoder_if_here(self) -> Encoder | None:
+        """Search never waits for a download. A replica that lacks the model fetches it meanwhile."""
+        if self._encoder is None and time.monotonic() >= self._next_download:
+            self._next_download = time.monotonic() + _DOWNLOAD_RETRY_SECONDS
+            self._load_encoder(download=False)
+            if self._encoder is None and self._serving:
+                threading.Thread(target=self._load_encoder, args=(True,), daemon=True).start()
+        return self._encoder
+
+    def _load_encoder(self, download: bool) -> None:
+        with contextlib.suppress(Unavailable):
+            self._encoder = Encoder(self._settings.embedding_model or "", download=download)
+
+
+def warm_up(snapshot: Snapshot) -> None:
+    catalog = snapshot.catalog
+    if catalog.live_rows.any():
+        row = int(np.argmax(catalog.row_lengths * catalog.live_rows))
+        words = [catalog.vocabulary.words[token] for token in catalog.tokens_of(row)[:12]]
+        first_page = f"0.{snapshot.last_segment_id}"  # With a cursor, the snapshot is not kept for paging.
+        # Words that are there, a number and a name that is not: between them they take every path.
+        search(snapshot, SearchRequest(" ".join([*words, "20", "Kestrelwick"]), limit=1, cursor=first_page))
+    _ = catalog.term_counts, snapshot.space and snapshot.space.top_rows
+    rising_topics(snapshot)
+    sparklines(snapshot)
+
+
+def _open(cache: Cache, earlier: Snapshot | None) -> tuple[Catalog, tantivy.Searcher]:
+    manifest = Manifest.read(cache.folder)
+    if (
+        earlier
+        and manifest
+        and replace(manifest, position=(0, 0)) == replace(earlier.catalog.manifest, position=(0, 0))
+    ):
+        earlier.catalog.manifest = manifest  # Only the position has moved.
+        return earlier.catalog, earlier.searcher
+    return cache.open()
+
+
+def _topic_space(connection: sa.Connection, model_id: int, catalog: Catalog, earlier: Snapshot | None) -> TopicSpace:
+    same = earlier.space if earlier and earlier.space and earlier.space.model_id == model_id else None
+    stored = mixtures.since(connection, model_id, earlier.change if earlier and same else 0)
+    blobs = {row.episode_id: (row.revision, row.data) for row in stored}
+    if same is None:
+        return TopicSpace(model_id, TopicModel.from_arrays(models.load(connection, model_id)), catalog, blobs)
+    if blobs or same.catalog is not catalog:
+        return TopicSpace(model_id, same.model, catalog, {**same.blobs, **blobs})
+    return same

@@ -1,0 +1,1 @@
+"""What the owner does to an archive: edit, remove, inspect, export and back up."""

@@ -1,0 +1,175 @@
+"""Back up and restore. A backup is a ZIP file: a manifest, the database as SQLite, and stored audio and uploads."""
+
+import contextlib
+import json
+import os
+import shutil
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from castsearch.archive import Archive
+from castsearch.index.cache import update_indexes
+from castsearch.jobs.progress import Progress
+from castsearch.settings import Settings
+from castsearch.sources.feeds import refresh
+from castsearch.stages.audio import SAVING, TRANSCRIBING, recordings_dir
+from castsearch.store import backup, listings
+from castsearch.store.database import Database
+from castsearch.store.migrate import migrate
+from castsearch_ingest.errors import BadInput, CastsearchError
+
+FORMAT = 1
+MANIFEST, DATABASE, AUDIO = "castsearch-backup.json", "castsearch.db", "audio"
+_UNFINISHED = (".part", ".download")
+_JOB_LOCKS = ("sync", "train", refresh.LOCK, SAVING, TRANSCRIBING)
+
+
+@dataclass(frozen=True)
+class Contents:
+    """The manifest."""
+
+    format: int
+    episodes: int
+    audio_dir: str  # Where the stored files were, since the database names uploads by their whole paths.
+    modified: dict[str, int]  # Each stored file's time in nanoseconds. Sync takes a file with another for a new one.
+
+
+def back_up(archive: Archive, target: Path, progress: Progress, *, with_audio: bool = True) -> Contents:
+    """The database as it is at one moment, while it stays in use. `target` is replaced only by a whole backup."""
+    _check_target(target)
+    with tempfile.TemporaryDirectory(prefix=".castsearch-backup-", dir=target.parent) as scratch:
+        copy, draft = Path(scratch, DATABASE), Path(scratch, "draft.zip")
+        episodes = _copy_database(archive.database, copy, progress)
+        # Listed after the copy, so that every file that a row refers to is there.
+        stored = list(_stored_files(archive.settings)) if with_audio else []
+        draft.touch(0o600)  # It holds the token and the addresses of private feeds.
+        with draft.open("wb") as file:
+            with zipfile.ZipFile(file, "w", strict_timestamps=False) as bundle:
+                bundle.write(copy, DATABASE, zipfile.ZIP_DEFLATED, compresslevel=1)
+                with progress.task("Copying audio", len(stored), "files") as advance:
+                    modified = _add_files(bundle, stored, archive.settings.audio_dir, advance)
+                contents = Contents(FORMAT, episodes, str(archive.settings.audio_dir.resolve()), modified)
+                bundle.writestr(MANIFEST, json.dumps(asdict(contents)))
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    return contents
+
+
+@contextlib.contextmanager
+def migrated_sqlite(path: Path) -> Iterator[Database]:
+    with contextlib.closing(Database(f"sqlite:///{path}")) as database:
+        migrate(database)
+        yield database
+
+
+def _check_target(target: Path) -> None:
+    if not target.parent.is_dir():
+        raise BadInput(f"There is no folder {target.parent} to put the backup in")
+    if target.exists() and not _is_backup(target):
+        raise BadInput(f"{target} exists and is not a backup, so it is left alone. Choose another name.")
+
+
+def _is_backup(path: Path) -> bool:
+    return path.is_file() and zipfile.is_zipfile(path) and zipfile.Path(path, MANIFEST).exists()
+
+
+def _copy_database(database: Database, path: Path, progress: Progress) -> int:
+    with migrated_sqlite(path) as copy, copy.write() as target, database.read() as source:
+        with progress.task("Copying the database", backup.count_rows(source), "rows") as advance:
+            backup.replace_contents(source, target, advance)
+        return sum(show.episode_count for show in listings.shows_with_counts(source, owner=True))
+
+
+def _stored_files(settings: Settings) -> Iterator[Path]:
+    for folder in (recordings_dir(settings), settings.uploads_dir):
+        for path in sorted(folder.rglob("*")):
+            is_hidden = any(part.startswith(".") for part in path.relative_to(folder).parts)  # An upload under way.
+            if path.is_file() and not is_hidden and path.suffix not in _UNFINISHED:
+                yield path
+
+
+def _add_files(
+    bundle: zipfile.ZipFile, paths: list[Path], audio_dir: Path, advance: Callable[[float], None]
+) -> dict[str, int]:
+    modified = {}
+    for path in paths:
+        name = path.relative_to(audio_dir).as_posix()
+        # Its episode may have been removed since the listing.
+        with contextlib.suppress(FileNotFoundError), path.open("rb") as file:
+            modified[name] = os.fstat(file.fileno()).st_mtime_ns
+            with bundle.open(f"{AUDIO}/{name}", "w", force_zip64=True) as entry:
+                shutil.copyfileobj(file, entry, 2**20)
+        advance(1)
+    return modified
+
+
+def restore(archive: Archive, source: Path, progress: Progress, *, replace: bool) -> Contents:
+    """The whole backup is unpacked and checked first, and the database then changes in one transaction."""
+    data_dir, audio_dir = archive.settings.data_dir, archive.settings.audio_dir
+    with archive.database.read() as connection:
+        if backup.holds_anything(connection) and not replace:
+            raise BadInput(
+                "This archive is not empty. Add --replace to discard what it holds for what the backup does."
+            )
+    audio_dir.mkdir(parents=True, exist_ok=True)
+    with _no_jobs(archive), _scratch(data_dir, "database") as near_data, _scratch(audio_dir, "audio") as near_audio:
+        contents = _unpack(source, near_data, near_audio, progress)
+        with migrated_sqlite(near_data / DATABASE) as saved, saved.read() as rows, archive.database.write() as target:
+            with progress.task("Restoring the database", backup.count_rows(rows), "rows") as advance:
+                backup.replace_contents(rows, target, advance)
+            backup.move_paths(target, Path(contents.audio_dir), audio_dir.resolve())
+            for name in contents.modified:
+                (audio_dir / name).parent.mkdir(parents=True, exist_ok=True)
+                (near_audio / AUDIO / name).replace(audio_dir / name)
+    update_indexes(archive, progress)
+    return contents
+
+
+@contextlib.contextmanager
+def _no_jobs(archive: Archive) -> Iterator[None]:
+    """A job that began on the old contents must not write its results into the new."""
+    with contextlib.ExitStack() as stack:
+        if not all(stack.enter_context(archive.database.lock(name)) for name in _JOB_LOCKS):
+            raise CastsearchError("A sync or a training is running. Let it end, or stop it, and then restore.")
+        yield
+
+
+@contextlib.contextmanager
+def _scratch(parent: Path, name: str) -> Iterator[Path]:
+    """Always the same folder, so that what a killed restore left there goes with the next."""
+    folder = parent / f".restoring-{name}"
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(0o700)
+    try:
+        yield folder
+    finally:
+        shutil.rmtree(folder)
+
+
+def _unpack(source: Path, near_data: Path, near_audio: Path, progress: Progress) -> Contents:
+    try:
+        with zipfile.ZipFile(source) as bundle:
+            contents = _read_manifest(bundle.read(MANIFEST))
+            bundle.extract(DATABASE, near_data)
+            with progress.task("Unpacking audio", len(contents.modified), "files") as advance:
+                for name, modified in contents.modified.items():
+                    os.utime(bundle.extract(f"{AUDIO}/{name}", near_audio), ns=(modified, modified))
+                    advance(1)
+    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError) as error:
+        raise BadInput(f"{source} is not a Castsearch backup, or is damaged or cut short: {error}") from error
+    return contents
+
+
+def _read_manifest(data: bytes) -> Contents:
+    stored = json.loads(data)
+    if stored["format"] > FORMAT:
+        raise CastsearchError("The backup was made by a newer Castsearch. Upgrade this one to restore it.")
+    contents = Contents(**stored)
+    if any(Path(name).anchor or ".." in Path(name).parts for name in contents.modified):
+        raise ValueError("it names a file outside the audio folder")
+    return contents

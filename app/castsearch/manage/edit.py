@@ -1,0 +1,126 @@
+"""The owner's edits to shows, episodes and topics. No sync or retraining undoes them."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import sqlalchemy as sa
+
+from castsearch.archive import Archive
+from castsearch.stages.audio import SAVING, TRANSCRIBING
+from castsearch.store import episodes, listings, problems, shows
+from castsearch.store import episodes as episode_store
+from castsearch.store.derived import spans, topics
+from castsearch.store.listings import existing_episode, existing_show
+from castsearch.text.dates import read_period
+from castsearch.text.languages import language_code
+from castsearch_ingest.errors import BadInput, CastsearchError, NotFound
+
+LONGEST_LABEL = 120
+
+
+def find_show(archive: Archive, id_or_title: str) -> int:
+    with archive.database.read() as connection:
+        titles = listings.show_titles(connection, owner=True)
+    found = [show_id for show_id in titles if str(show_id) == id_or_title]
+    found = found or [show_id for show_id, title in titles.items() if title.casefold() == id_or_title.casefold()]
+    if len(found) > 1:
+        raise BadInput(f"Several shows are called {id_or_title!r}. Give an id: {', '.join(map(str, found))}")
+    if not found:
+        raise NotFound(f"There is no show {id_or_title!r}. `castsearch list` names them.")
+    return found[0]
+
+
+def edit_show(archive: Archive, show_id: int, changes: Mapping[str, Any]) -> None:
+    """`changes` may hold title, language, private and keep_audio."""
+    with archive.database.write() as connection:
+        existing_show(connection, show_id)
+        shows.update(connection, show_id, by_owner=True, **_checked(changes))
+
+
+def edit_episode(archive: Archive, episode_id: int, changes: Mapping[str, Any]) -> None:
+    """`changes` may hold title, published, language and private. An empty date or language is unknown."""
+    with archive.database.write() as connection:
+        episode = existing_episode(connection, episode_id)
+        if changes.get("private") is False and existing_show(connection, episode.show_id).private:
+            raise BadInput("The episode's show is private, so make the show public first")
+        episode_store.update(connection, episode_id, by_owner=True, **_checked(changes))
+
+
+def _checked(changes: Mapping[str, Any]) -> dict[str, Any]:
+    checked = dict(changes)
+    if "title" in changes:
+        checked["title"] = " ".join(changes["title"].split())
+        if not checked["title"]:
+            raise BadInput("A title cannot be empty")
+    if "published" in changes:
+        checked["published"] = read_period(changes["published"])[0] if changes["published"] else None
+    if "language" in changes:
+        checked["language"] = language_code(changes["language"])
+        if changes["language"] and not checked["language"]:
+            raise BadInput(f"{changes['language']!r} is not a language code such as en, de or pt-BR")
+    return checked
+
+
+def edit_topic(archive: Archive, topic_id: int, *, label: str | None = None, hidden: bool | None = None) -> None:
+    """None leaves a field as it is. An empty label brings back the automatic one."""
+    fields: dict[str, str | bool | None] = {} if hidden is None else {"owner_hidden": hidden}
+    if label is not None:
+        label = " ".join(label.split())
+        if len(label) > LONGEST_LABEL:
+            raise BadInput(f"A label can have {LONGEST_LABEL} characters at most, and this one has {len(label)}")
+        fields["owner_label"] = label or None
+    with archive.database.write() as connection:
+        if topics.get(connection, topic_id, owner=True) is None:
+            raise NotFound(f"There is no topic {topic_id}")
+        if fields:
+            topics.edit(connection, topic_id, **fields)
+
+
+def queue_episode(archive: Archive, episode_id: int, language: str | None, model: str | None) -> list[int]:
+    """Also when its text is the publisher's, or when it was left out of its feed's backlog."""
+    code = _language_to_hear(archive, language)
+    with archive.database.write() as connection:
+        if not _has_audio(existing_episode(connection, episode_id)):
+            raise BadInput(f"Episode {episode_id} has no audio to transcribe.")
+        if code:
+            episodes.update(connection, episode_id, by_owner=True, language=code)
+        return _queue(connection, [episode_id], model)
+
+
+def queue_show(archive: Archive, show_id: int, language: str | None, model: str | None) -> list[int]:
+    """Only the episodes that we have transcribed, or were going to."""
+    code = _language_to_hear(archive, language)
+    with archive.database.write() as connection:
+        existing_show(connection, show_id)
+        rows = [episodes.get(connection, episode_id) for episode_id in episodes.ids_of_show(connection, show_id)]
+        ours = [row.id for row in rows if row and _has_audio(row) and _is_ours(row)]
+        if not ours:
+            raise BadInput(f"No episode of show {show_id} was transcribed here. Ask for its episodes one by one.")
+        if code:
+            shows.update(connection, show_id, by_owner=True, language=code)
+        return _queue(connection, ours, model)
+
+
+def _language_to_hear(archive: Archive, language: str | None) -> str | None:
+    if archive.settings.speech_model is None:
+        raise CastsearchError("Transcription is turned off, since CASTSEARCH_SPEECH_MODEL is none.")
+    if language is not None and language_code(language) is None:
+        raise BadInput(f"{language!r} is not a language code such as en, de or pt-BR.")
+    return language_code(language)
+
+
+def _has_audio(episode: sa.Row) -> bool:
+    return bool(episode.has_recording or episode.audio_path or episode.audio_url)
+
+
+def _is_ours(episode: sa.Row) -> bool:
+    return episode.transcript_origin == "speech" or episode.wants_transcription or episode.transcribe_again
+
+
+def _queue(connection: sa.Connection, episode_ids: Sequence[int], model: str | None) -> list[int]:
+    for episode_id in episode_ids:
+        episodes.update(connection, episode_id, transcribe_again=True, speech_model=model)
+        spans.forget(connection, episode_id)
+        for stage in (SAVING, TRANSCRIBING):
+            problems.clear(connection, stage, str(episode_id))
+    return list(episode_ids)

@@ -1,0 +1,1 @@
+"""The default search mode, which weighs every kind of evidence."""

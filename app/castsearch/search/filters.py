@@ -1,0 +1,118 @@
+"""Which segments a search may return, whatever ranks them: its filters, exclusions and quoted phrases."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+import tantivy
+from tantivy import FieldType, Occur
+
+from castsearch.index.catalog import UNDATED
+from castsearch.index.schema import POSITION_BITS, SCHEMA
+from castsearch.index.snapshot import Snapshot
+from castsearch.search import matching
+from castsearch.search.query import Query
+from castsearch.search.request import Filters
+from castsearch.text.dates import read_period
+from castsearch.text.words import fold
+
+_FEW_ROWS = 3_000
+
+
+@dataclass
+class Scope:
+    snapshot: Snapshot
+    entries: np.ndarray  # The episodes that pass, as a mask, so that array scans can skip the rest.
+    filters: list[tantivy.Query] = field(default_factory=list)
+    excluded: list[tantivy.Query] = field(default_factory=list)
+    phrases: list[tantivy.Query] = field(default_factory=list)
+    note: str | None = None  # Why nothing can pass.
+
+    @property
+    def is_whole(self) -> bool:
+        return not (self.filters or self.excluded or self.phrases)
+
+    def filtered(self, query: tantivy.Query) -> tantivy.Query:
+        """For a query that already asks for the quoted phrases."""
+        return self._narrowed(query, self.filters)
+
+    def narrowed(self, query: tantivy.Query) -> tantivy.Query:
+        return self._narrowed(query, self.filters + self.phrases)
+
+    def admits(self, rows: np.ndarray) -> np.ndarray:
+        """A mask over these rows."""
+        if self.is_whole:
+            return self.entries[self.snapshot.catalog.rows["entry"][rows]]
+        searcher = self.snapshot.searcher
+        asked = self.narrowed(matching.rows_query(rows) if len(rows) <= _FEW_ROWS else tantivy.Query.all_query())
+        most = len(rows) if len(rows) <= _FEW_ROWS else matching.count_matches(searcher, asked)
+        return np.isin(rows, matching.top_rows(searcher, matching.unscored(asked), most)[0])
+
+    def _narrowed(self, query: tantivy.Query, required: list[tantivy.Query]) -> tantivy.Query:
+        clauses = [(Occur.Must, matching.unscored(each)) for each in required]
+        clauses += [(Occur.MustNot, each) for each in self.excluded]
+        return tantivy.Query.boolean_query([(Occur.Must, query), *clauses]) if clauses else query
+
+
+def scope_of(snapshot: Snapshot, query: Query, filters: Filters, last_segment_id: int | None = None) -> Scope:
+    """`last_segment_id` leaves out what has arrived since the first page was served."""
+    catalog, vocabulary = snapshot.catalog, snapshot.catalog.vocabulary
+    scope = Scope(snapshot, catalog.live_entries)
+
+    def inline(*names: str) -> list[str]:
+        return [value for name, value in query.filters if name in names]
+
+    def keep_episodes(field: str, column: str, values: list[int]) -> None:
+        scope.filters.append(_one_of(field, values))
+        scope.entries = scope.entries & np.isin(catalog.entries[column], values)
+
+    if shows := [*filters.shows, *inline("show")]:
+        keep_episodes("show", "show_id", found := _shows_named(snapshot.show_titles, shows))
+        scope.note = None if found else f"No show is called “{shows[0]}”."
+    if filters.episode_id is not None:
+        keep_episodes("episode", "episode_id", [filters.episode_id])
+    if speakers := [*filters.speakers, *inline("speaker")]:
+        scope.filters.append(_one_of("speaker", found := _named(snapshot.folded_speakers, speakers)))
+        scope.note = scope.note if found else f"No speaker is called “{speakers[0]}”."
+    starts = [read_period(each)[0].timestamp() for each in (filters.date_from, *inline("from", "date")) if each]
+    ends = [read_period(each)[1].timestamp() for each in (filters.date_to, *inline("to", "date")) if each]
+    if starts or ends:
+        _keep_period(scope, int(max(starts, default=UNDATED + 1)), int(min(ends, default=-UNDATED)))
+    if last_segment_id is not None and last_segment_id < snapshot.last_segment_id:
+        scope.filters.append(tantivy.Query.range_query(SCHEMA, "segment", FieldType.Integer, None, last_segment_id))
+    scope.excluded = [matching.atom_query(vocabulary, atom) for atom in query.excluded]
+    if shows := inline("-show"):
+        scope.excluded.append(_one_of("show", _shows_named(snapshot.show_titles, shows)))
+    if speakers := inline("-speaker"):
+        scope.excluded.append(_one_of("speaker", _named(snapshot.folded_speakers, speakers)))
+    if quoted := [group for group in query.groups if any(atom.quoted for atom in group)]:
+        scope.phrases.append(matching.groups_query(vocabulary, quoted))
+    return scope
+
+
+def _keep_period(scope: Scope, start: int, end: int) -> None:
+    published = scope.snapshot.catalog.entries["published"]
+    scope.entries = scope.entries & (published >= start) & (published < end)
+    # The key is the second, less the segment's position: see index_schema.sort_keys.
+    low, high = ((start - 1) << POSITION_BITS) + 1, (end - 1) << POSITION_BITS
+    within = tantivy.Query.range_query(SCHEMA, "newest", FieldType.Integer, low, max(low, high))
+    scope.filters.append(within if start < end else tantivy.Query.empty_query())
+
+
+def _one_of(field: str, values: Sequence[int]) -> tantivy.Query:
+    return matching.any_of(tantivy.Query.term_query(SCHEMA, field, value, "basic") for value in values)
+
+
+def _shows_named(titles: Mapping[int, str], names: Sequence[str]) -> list[int]:
+    ids = {str(show_id): show_id for show_id in titles}
+    folded = {show_id: fold(title) for show_id, title in titles.items()}
+    return [ids[name] for name in names if name in ids] + _named(folded, [name for name in names if name not in ids])
+
+
+def _named(folded: Mapping[int, str], names: Sequence[str]) -> list[int]:
+    """Those with exactly a name, or if there are none, those whose name has a word that starts so."""
+    found: list[int] = []
+    for name in (fold(name.strip()) for name in names):
+        exact = [number for number, candidate in folded.items() if candidate == name]
+        found += exact or [number for number, candidate in folded.items() if f" {name}" in f" {candidate}"]
+    return found

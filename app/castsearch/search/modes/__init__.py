@@ -1,0 +1,1 @@
+"""The plain search modes: keyword, topic and the language models."""

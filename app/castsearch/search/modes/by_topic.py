@@ -1,0 +1,123 @@
+"""Topic-expanded search, ranked by p(d|d*), and the panel of the query's top topics."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from castsearch.index.memo import remembered
+from castsearch.index.snapshot import Snapshot
+from castsearch.index.topic_space import best_first
+from castsearch.search.answer import Hit, Reason, TopicMatch
+from castsearch.search.filters import Scope
+from castsearch.search.hits import build_hits
+from castsearch.search.modes.keyword import word_finder
+from castsearch.search.query import Query, parse_query
+from castsearch.search.ranking import MOST_RANKED, Evidence, Ranking
+from castsearch.topics.model import shares, unit_rows
+
+PANEL_TOPICS = PANEL_SEGMENTS = 3
+
+
+@dataclass(frozen=True)
+class QueryTopics:
+    weights: np.ndarray | None  # p(k|d*), or cosines.
+    note: str | None = None
+
+
+def query_terms(snapshot: Snapshot, query: Query) -> list[int]:
+    vocabulary = snapshot.catalog.vocabulary
+    terms = [term for word in query.words for term in vocabulary.terms_for(word)]
+    completions = [
+        word for atom in query.atoms if atom.kind == "prefix" for word in vocabulary.words_starting(atom.words[-1])
+    ]
+    return terms + vocabulary.term_of_word[completions].tolist()
+
+
+def topics_of_query(snapshot: Snapshot, query: Query) -> QueryTopics:
+    if snapshot.topics_are_private:
+        return QueryTopics(None, "Topics were learnt from private shows, so they need the token.")
+    if snapshot.space is None:
+        return QueryTopics(None, "No topics yet. `castsearch sync` learns them once the archive has enough text.")
+    weights = snapshot.space.query_topics(query_terms(snapshot, query))
+    unknown = "The topic model knows none of these words: they are too rare, too common or too new."
+    return QueryTopics(weights, unknown if weights is None else None)
+
+
+def topics_of_rows(snapshot: Snapshot, rows: np.ndarray, note: str) -> QueryTopics | None:
+    """For words that the model does not know: the mean p(k|d) of the segments that say them, or sound like them."""
+    if snapshot.space is None or not len(rows):
+        return None
+    mixtures = snapshot.space.mixtures(rows)
+    weights = shares(shares(mixtures).sum(axis=0)) if snapshot.space.model.probabilistic else unit_rows(mixtures.sum(0))
+    return QueryTopics(weights, note) if weights.any() else None
+
+
+def rank_by_topic(scope: Scope, query: Query, weights: np.ndarray | None) -> Ranking:
+    snapshot, find = scope.snapshot, word_finder(scope.snapshot.catalog, query)
+    if snapshot.space is None or weights is None:
+        return Ranking(lambda _: Evidence())
+    scores = snapshot.space.relevance(weights)
+    rows = top_in_scope(scope, scores)
+    return Ranking(lambda row: Evidence(find(row), others=shared_topic(snapshot, row, weights)), rows, scores[rows])
+
+
+def top_in_scope(scope: Scope, scores: np.ndarray) -> np.ndarray:
+    """The best rows that the scope admits, given a positive score for each row that matches at all."""
+    if scope.is_whole:
+        return best_first(scores, MOST_RANKED)
+    scores = scores * np.repeat(scope.entries, scope.snapshot.catalog.entries["rows"])
+    rows = best_first(scores, 2 * MOST_RANKED)
+    admitted = rows[scope.admits(rows)]
+    if len(admitted) >= MOST_RANKED or len(rows) < 2 * MOST_RANKED:
+        return admitted[:MOST_RANKED]
+    rows = np.flatnonzero(scores > 0)
+    rows = rows[scope.admits(rows)]
+    return rows[best_first(scores[rows], MOST_RANKED)]
+
+
+def shared_topic(snapshot: Snapshot, row: int, weights: np.ndarray | None) -> list[Reason]:
+    """The topic that does most to join this segment to the query."""
+    if snapshot.space is None or weights is None:
+        return []
+    shared = snapshot.space.mixture(row) / snapshot.space.totals * weights
+    topic = snapshot.topics[int(shared.argmax())]
+    if shared.max() <= 0:
+        return []
+    if topic.hidden:
+        return [Reason("topic", "Shares a topic with the query")]
+    return [Reason("topic", f"Shares the topic “{topic.label}”", topic.id)]
+
+
+def topic_panel(snapshot: Snapshot, weights: np.ndarray | None) -> list[TopicMatch]:
+    if snapshot.space is None or weights is None:
+        return []
+    panel: list[TopicMatch] = []
+    for position in np.argsort(-weights, kind="stable").tolist():
+        topic, weight = snapshot.topics[position], float(weights[position])
+        if len(panel) == PANEL_TOPICS:
+            break
+        if topic.hidden:
+            continue
+        if position not in _panel_hits(snapshot):
+            _panel_hits(snapshot)[position] = top_segments(snapshot, position, PANEL_SEGMENTS)
+        probability, cosine = (weight, None) if snapshot.space.model.probabilistic else (None, weight)
+        panel.append(
+            TopicMatch(topic.id, topic.label, probability, cosine, topic.keywords, _panel_hits(snapshot)[position])
+        )
+    return panel
+
+
+@remembered
+def _panel_hits(_: Snapshot) -> dict[int, list[Hit]]:
+    """Each topic's hits in the panel, kept once they have been asked for."""
+    return {}
+
+
+def top_segments(snapshot: Snapshot, position: int, most: int) -> list[Hit]:
+    """The segments with the highest p(d|k), with the topic's keywords marked."""
+    if snapshot.space is None:
+        return []
+    topic, (rows, scores) = snapshot.topics[position], snapshot.space.top_rows[position]
+    find = word_finder(snapshot.catalog, parse_query(" ".join(topic.keywords)))
+    reasons = [Reason("topic", f"Typical of the topic “{topic.label}”", topic.id)]
+    return build_hits(snapshot, rows[:most], scores[:most], lambda row: Evidence(find(row), others=reasons))

@@ -1,0 +1,1 @@
+"""Phonetic matching: find where a query may have been misheard."""

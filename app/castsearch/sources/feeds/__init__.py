@@ -1,0 +1,1 @@
+"""Podcast feeds: subscribe, refresh, and save what they list."""

@@ -1,0 +1,251 @@
+"""Store what one visit to a feed brought: its show, its episodes, their links, and its validators last of all."""
+
+import hashlib
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any
+
+import orjson
+import sqlalchemy as sa
+
+from castsearch.jobs.report import Report
+from castsearch.jobs.retry import record_failure
+from castsearch.sources.feeds.backlog import choose_latest, queue_chosen
+from castsearch.store import episodes, problems, shows
+from castsearch.store.sources import feed_files, feed_items, feeds
+from castsearch.store.sources.feed_files import CHAPTERS, TRANSCRIPT
+from castsearch.store.tables import now
+from castsearch.text.languages import language_code
+from castsearch_ingest.feeds.concealment import Concealer
+from castsearch_ingest.feeds.crawl import BackCatalogue, Front
+from castsearch_ingest.feeds.identity import Sighting, distinct, link_key, match, sighting
+from castsearch_ingest.feeds.links import file_name
+from castsearch_ingest.feeds.secrets import declared_secrets, feed_secrets
+from castsearch_ingest.feeds.values import Feed, Item
+from castsearch_ingest.http.responses import Validators
+
+OLDER_PAGES = "back catalogue"  # A stage of its own, so that a bad page never delays the feed.
+Links = list[dict[str, Any]]
+
+
+@dataclass(frozen=True)
+class Reading:
+    front: Front | None  # None when only older pages were read.
+    older: BackCatalogue = field(default_factory=BackCatalogue)
+    walked: bool = True  # False when the older pages were left alone, to wait out a failure.
+
+
+@dataclass(frozen=True)
+class Destination:
+    feed: sa.Row
+    concealer: Concealer
+    honour_blocks: bool  # False once the owner has declared the show public.
+
+
+def secrets_of(typed_url: str, first_url: str, url: str) -> frozenset[str]:
+    """An open address that leads to one with a long id in it leads anyone there, so that id is no secret."""
+    return frozenset(feed_secrets(typed_url) | feed_secrets(first_url) | declared_secrets(url))
+
+
+def store_reading(connection: sa.Connection, show_id: int, reading: Reading, *, just_added: bool = False) -> Report:
+    """All in the caller's transaction, so a feed is never marked as read without its items."""
+    report, front = Report(), reading.front
+    before = _subscription(connection, show_id)
+    if front:
+        report.notes += _store_show(connection, before, front)
+    feeds.update(connection, [show_id], unread_pages=list(reading.older.unread_pages))
+    feed = _subscription(connection, show_id)
+    declared_public = not feed.private and "private" in feed.edited
+    to = Destination(
+        feed, Concealer(secrets_of(feed.typed_url, feed.first_url, feed.url), feed.closed), not declared_public
+    )
+    if front:
+        report.added = store_items(connection, to, front.left_behind).added
+    stored = store_items(connection, to, (front.feed.items if front else ()) + reading.older.items)
+    stored.unchanged = max(stored.unchanged - report.added, 0)
+    report.absorb(stored)
+    if (just_added or feed.fetched is None) and (left_out := choose_latest(connection, feed)):
+        report.notes.append(left_out)
+    if just_added and front:
+        report.notes += _remarks(front, report)
+    queue_chosen(connection, show_id)
+    report.failures += _note_older_pages(connection, feed, reading)
+    if front:
+        mark_read(connection, show_id, front.validators, front.digest)
+        problems.clear(connection, feeds.STAGE, str(show_id))
+    report.notes, report.failures = (
+        [f"{feed.title}: {line}" for line in lines] for lines in (report.notes, report.failures)
+    )
+    return report
+
+
+def mark_read(connection: sa.Connection, show_id: int, validators: Validators, digest: str | None) -> None:
+    feeds.update(connection, [show_id], **asdict(validators), digest=digest, checked=now(), fetched=now())
+
+
+def _subscription(connection: sa.Connection, show_id: int) -> sa.Row:
+    feed = feeds.get(connection, show_id)
+    assert feed is not None
+    return feed
+
+
+def _store_show(connection: sa.Connection, feed: sa.Row, front: Front) -> list[str]:
+    """A show turns private by itself, but only the owner makes it public again."""
+    secrets = secrets_of(feed.typed_url, feed.first_url, front.url)
+    closed = feed.closed or feed.private or front.feed.blocked or bool(secrets)
+    feeds.update(connection, [feed.show_id], url=front.url, closed=closed)
+    shows.update(connection, feed.show_id, **_show_fields(Concealer(secrets, closed).clean(front.feed)))
+    if not (secrets or front.feed.blocked):
+        return []
+    turned_private = shows.update(connection, feed.show_id, private=True)
+    if turned_private or (feed.fetched is None and "private" not in feed.edited):
+        why = "its address holds credentials or what looks like a token" if secrets else "its feed asks to be blocked"
+        return [f"private, because {why}. Only the token shows it; add it with --public to show it to everyone"]
+    return []
+
+
+def _show_fields(feed: Feed) -> dict[str, Any]:
+    stated = {"title": feed.title, "language": language_code(feed.language)}
+    described = {"description": feed.description or None, "link": feed.link, "artwork_url": feed.artwork_url}
+    return described | {name: value for name, value in stated.items() if value}
+
+
+def _remarks(front: Front, stored: Report) -> Iterator[str]:
+    if not (stored.added or stored.updated or stored.unchanged):
+        yield "it lists no episodes with audio or a transcript; sync will take any that appear"
+    if front.failed_move:
+        yield f"it names a new address, which will be taken once it can be read: {front.failed_move}"
+
+
+def _note_older_pages(connection: sa.Connection, feed: sa.Row, reading: Reading) -> list[str]:
+    if error := reading.older.error:
+        record_failure(connection, OLDER_PAGES, error, name=feed.title, show_id=feed.show_id)
+        return [f"its older pages could not all be read: {error}"]
+    if reading.walked:
+        problems.clear(connection, OLDER_PAGES, str(feed.show_id))
+    return []
+
+
+def known_items(rows: Sequence[sa.Row]) -> list[Sighting]:
+    return [Sighting(row.guid, row.title, row.published, row.audio_key, row.estimated_duration) for row in rows]
+
+
+def store_items(connection: sa.Connection, to: Destination, listed: Sequence[Item]) -> Report:
+    items = distinct(item for item in listed if item.has_speech)[::-1]  # Oldest first, as ids should be.
+    if not items:
+        return Report()
+    rows = feed_items.of_show(connection, to.feed.show_id)
+    matches = match([sighting(item) for item in items], known_items(rows))
+    new = [item for at, item in enumerate(items) if at not in matches]
+    known = [(rows[found], items[at]) for at, found in matches.items() if not rows[found].removed]
+    changed = [(row, item) for row, item in known if row.digest != _digest(to, item)]
+
+    ids = feed_items.create_episodes(connection, to.feed.show_id, [_episode(to, item) for item in new])
+    updated = sum(_update_episode(connection, to, row, item) for row, item in changed)
+    written = [(episode_id, item, _follows_backlog(to.feed, item)) for episode_id, item in zip(ids, new, strict=True)]
+    written += [(row.episode_id, item, row.chosen) for row, item in changed]
+    feed_items.save(connection, [_item_row(to, *entry) for entry in written])
+    relinked = {row.episode_id: item.audio_url for row, item in known if item.audio_url not in (None, row.audio_url)}
+    feed_items.set_audio_urls(connection, relinked)
+    everything = dict(zip(ids, new, strict=True)) | {row.episode_id: item for row, item in known}
+    store_links(connection, to.feed.show_id, everything, touched={row.episode_id for row, _ in changed})
+    return Report(added=len(new), updated=updated, unchanged=len(known) - updated)
+
+
+def _follows_backlog(feed: sa.Row, item: Item) -> bool:
+    """What a feed lists when it is first read is its backlog, from which `--latest` chooses afterwards."""
+    if feed.fetched is None:
+        return False
+    return feed.backlog_until is None or item.published is None or item.published > feed.backlog_until
+
+
+def _digest(to: Destination, item: Item) -> str:
+    """A token that rotates leaves it as it is, so that such a feed costs one batch of new links and no more."""
+    lasting = replace(item, audio_url=item.audio_url and link_key(item.audio_url), transcripts=(), chapters_url=None)
+    offers = [bool(item.transcripts), bool(item.chapters_url)]
+    secrecy = [to.concealer.closed, sorted(to.concealer.secrets), to.concealer.audio_is_secret(item.audio_url)]
+    return hashlib.sha256(orjson.dumps([lasting, offers, secrecy])).hexdigest()[:32]
+
+
+def _episode(to: Destination, item: Item) -> dict[str, Any]:
+    shown = to.concealer.clean(item)
+    return {
+        "title": shown.title,
+        "published": item.published,
+        "description": shown.description or None,
+        "link": shown.link,
+        "artwork_url": shown.artwork_url,
+        "duration": item.duration,
+        "audio_url": item.audio_url,
+        "audio_is_secret": to.concealer.audio_is_secret(item.audio_url),
+        "private": item.blocked and to.honour_blocks,
+        "people": [asdict(person) for person in item.persons] or None,
+        "publisher_chapters": [asdict(chapter) for chapter in item.chapters] or None,
+    }
+
+
+def _update_episode(connection: sa.Connection, to: Destination, row: sa.Row, item: Item) -> bool:
+    """Say whether its title or date changed."""
+    fields = _episode(to, item)
+    # A feed that stops saying one of these does not undo it.
+    lasting = {"published", "duration", "private", "publisher_chapters"}
+    left_alone = {name for name in lasting if not fields[name]}
+    if row.transcript_origin:  # It was measured.
+        left_alone.add("duration")
+    if item.chapters_url:
+        left_alone.add("publisher_chapters")
+    if item.audio_url is None:
+        left_alone |= {"audio_url", "audio_is_secret"}
+    changed = episodes.update(connection, row.episode_id, **{name: fields[name] for name in fields.keys() - left_alone})
+    return changed and (row.title, row.published) != (item.title, item.published)
+
+
+def _item_row(to: Destination, episode_id: int, item: Item, chosen: bool) -> dict[str, Any]:
+    return sighting(item)._asdict() | {
+        "episode_id": episode_id,
+        "show_id": to.feed.show_id,
+        "digest": _digest(to, item),
+        "offers_transcript": bool(item.transcripts),
+        "chosen": chosen,
+    }
+
+
+def store_links(connection: sa.Connection, show_id: int, items: Mapping[int, Item], touched: Collection[int]) -> None:
+    """`items` are by episode id. The publisher has edited the `touched` ones, and so perhaps their files."""
+    stored = feed_files.of_show(connection, show_id)
+    rows = []
+    for episode_id, item in items.items():
+        for kind, links in _offered(item).items():
+            row = stored.get((episode_id, kind))
+            if row and _differ(file_name, row.links, links):
+                feed_files.delete(connection, episode_id, kind)
+                row = None
+            if row is None and links:
+                unread = dict.fromkeys(feed_files.table.c.keys())
+                rows.append(unread | {"episode_id": episode_id, "kind": kind, "links": links, "first_seen": now()})
+            elif row and (row.links != links or episode_id in touched):
+                rows.append(_relinked(connection, row, links, episode_id in touched))
+    feed_files.save(connection, rows)
+
+
+def _offered(item: Item) -> dict[str, Links]:
+    return {
+        TRANSCRIPT: [asdict(link) for link in item.transcripts],
+        CHAPTERS: [{"url": item.chapters_url}] if item.chapters_url else [],
+    }
+
+
+def _differ(key: Callable[[str], str], old: Links, new: Links) -> bool:
+    return old != new and [key(link["url"]) for link in old] != [key(link["url"]) for link in new]
+
+
+def _relinked(connection: sa.Connection, row: sa.Row, links: Links, touched: bool) -> dict[str, Any]:
+    """Files of the same names are only checked again, a limited number each sync: their links may change every time."""
+    fields = row._asdict() | {"links": links}
+    if moved := _differ(link_key, row.links, links):
+        fields |= {"etag": None, "last_modified": None}
+        if row.in_use is None:
+            problems.clear(connection, row.kind, str(row.episode_id))
+    if (moved or touched) and row.in_use is not None:
+        fields["recheck_at"] = min(row.recheck_at, now())
+    return fields

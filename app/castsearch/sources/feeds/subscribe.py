@@ -1,0 +1,232 @@
+"""Subscribe to feeds by address or from an OPML list, and list, export or stop following them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from functools import partial
+
+import sqlalchemy as sa
+
+from castsearch.archive import Archive
+from castsearch.jobs.progress import Progress
+from castsearch.jobs.report import AddOptions, Report
+from castsearch.jobs.retry import LONGEST_WAIT_FOR_A_FEED, may_pass, record_failure
+from castsearch.sources.feeds.linked_files import FeedRun, feed_run, fetch_files_of
+from castsearch.sources.feeds.save import OLDER_PAGES, Reading, known_items, secrets_of, store_reading
+from castsearch.store import problems, shows
+from castsearch.store.sources import feed_files, feed_items, feeds
+from castsearch_ingest.errors import BadInput, CastsearchError, NotFound
+from castsearch_ingest.feeds.crawl import MAX_ITEMS, Crawler, Front
+from castsearch_ingest.feeds.identity import Sighting, sighting
+from castsearch_ingest.feeds.links import typed_address
+from castsearch_ingest.feeds.opml import Outline, is_opml, read_opml, write_opml
+from castsearch_ingest.feeds.secrets import feed_secrets, host_of, redact
+from castsearch_ingest.http.addresses import Access, parse_url
+from castsearch_ingest.http.fetcher import Fetcher
+from castsearch_ingest.http.schedule import run_by_host
+
+
+@dataclass
+class Subscribed(Report):
+    show_ids: list[int] = field(default_factory=list)
+
+
+@dataclass(frozen=True, repr=False)
+class Address:
+    url: str
+    typed_url: str
+    listed_as: str | None = None  # Its title in an OPML list, which may be empty; None when it came from no list.
+
+    def name(self, *, private: bool) -> str:
+        """For messages."""
+        shown = host_of(self.url) if private else redact(self.url)
+        return f"{self.listed_as} ({shown})" if self.listed_as else shown
+
+
+@dataclass(frozen=True)
+class Subscription:
+    id: int  # Its show's.
+    title: str
+    url: str  # With no secrets, so perhaps only its host.
+    private: bool
+    checked: datetime | None
+    problem: str | None
+    retry_at: datetime | None
+
+
+def subscribe(archive: Archive, url: str, options: AddOptions, progress: Progress) -> Subscribed:
+    """`url` is a feed, a show's web page, or an OPML list. Transcripts that it links to are stored on return."""
+    url = typed_address(url)
+    return _subscribe_all(archive, [Address(url, typed_url=url)], options, progress)
+
+
+def import_opml(archive: Archive, data: bytes, name: str, options: AddOptions, progress: Progress) -> Subscribed:
+    """The owner vouches for every address in a list of their own, as if they had typed it."""
+    try:
+        outlines = read_opml(data)
+    except BadInput as error:
+        return Subscribed(failures=[f"{name}: {error}"])
+    listed = [Address(outline.url, typed_url=outline.url, listed_as=outline.title) for outline in outlines]
+    return _subscribe_all(archive, listed, options, progress)
+
+
+def _subscribe_all(
+    archive: Archive, addresses: Sequence[Address], options: AddOptions, progress: Progress
+) -> Subscribed:
+    report = Subscribed()
+    with feed_run(archive, progress) as run:
+        while addresses:  # Twice, when an address turns out to be a list.
+            addresses = _subscribe_each(run, addresses, options, report)
+        files = fetch_files_of(run, report.show_ids)
+    report.absorb(files)
+    report.unchanged = max(report.unchanged - files.updated, 0)
+    return report
+
+
+def _subscribe_each(
+    run: FeedRun, addresses: Sequence[Address], options: AddOptions, report: Subscribed
+) -> list[Address]:
+    listed: list[Address] = []
+    with run.progress.task("Reading feeds", len(addresses), "feeds") as advance:
+        for address, outcome in run_by_host(partial(_visit, run.fetcher), addresses, lambda address: address.url):
+            if isinstance(outcome, list):
+                listed += outcome
+            else:
+                with run.archive.database.write() as connection:
+                    _store(connection, address, outcome, options, report)
+            advance(1)
+    return listed
+
+
+def _visit(fetcher: Fetcher, address: Address) -> Reading | list[Address]:
+    crawler = Crawler(fetcher, Access(address.typed_url))
+    fetched = fetcher.get(address.url, crawler.access)
+    if address.listed_as is None and is_opml(fetched.body):
+        # A list on the web is a stranger's text: its addresses get no more trust than a feed's links do.
+        return [Address(outline.url, address.typed_url, outline.title) for outline in read_opml(fetched.body)]
+    front = crawler.find(address.url, fetched)
+    return Reading(front, crawler.read_older(front.feed.older_pages, map(sighting, front.feed.items)))
+
+
+def _store(
+    connection: sa.Connection,
+    address: Address,
+    outcome: Reading | CastsearchError,
+    options: AddOptions,
+    report: Subscribed,
+) -> None:
+    is_listed = address.listed_as is not None
+    front = outcome.front if isinstance(outcome, Reading) else None
+    existing = existing_feed(connection, address, front)
+    if is_listed and existing and existing.removed:
+        report.notes.append(f"{existing.title}: left out, as you removed it; add its own address to bring it back")
+        return
+    options = replace(options, show=None) if is_listed else options
+    if isinstance(outcome, Reading):
+        show_id = open_subscription(connection, address, front, existing, options)
+        report.absorb(store_reading(connection, show_id, outcome, just_added=True))
+        report.show_ids.append(show_id)
+        return
+    name = address.name(private=bool(options.private))
+    if is_listed and may_pass(outcome):  # One host's bad hour must not drop a show from an import of forty.
+        show_id = open_subscription(connection, address, None, existing, options)
+        record_failure(
+            connection, feeds.STAGE, outcome, name=name, show_id=show_id, longest_wait=LONGEST_WAIT_FOR_A_FEED
+        )
+        report.show_ids.append(show_id)
+        report.failures.append(f"{name}: {outcome}; it is subscribed, and sync will try it again")
+    else:
+        report.failures.append(f"{name}: {outcome}")
+
+
+def existing_feed(connection: sa.Connection, address: Address, front: Front | None) -> sa.Row | None:
+    found = feeds.at(connection, {address.url, front.url if front else address.url})
+    return _same_feed_elsewhere(connection, address, front) if front and not found else found
+
+
+def _same_feed_elsewhere(connection: sa.Connection, address: Address, front: Front) -> sa.Row | None:
+    """It moved without saying so, or its token was issued anew: most of what it lists is there under the same title."""
+    listed = {sighting(item) for item in front.feed.items if item.has_speech}
+    is_secret = bool(secrets_of(address.typed_url, address.url, front.url))
+    for feed in feeds.titled(connection, front.feed.title):
+        # A subscribers' edition repeats the open one's episodes, but its extra ones must not join an open show.
+        if bool(secrets_of(feed.typed_url, feed.first_url, feed.url)) == is_secret:
+            known = known_items(feed_items.of_show(connection, feed.show_id))
+            shared = {_lasting(one, is_secret) for one in listed} & {_lasting(one, is_secret) for one in known}
+            if len(shared) * 2 > min(len(listed), len(known)):
+                return feed
+    return None
+
+
+def _lasting(one: Sighting, is_secret: bool) -> Sighting:
+    """A secret feed may have its token in the folders of every link."""
+    return one._replace(audio_key=one.file) if is_secret else one
+
+
+def open_subscription(
+    connection: sa.Connection, address: Address, front: Front | None, existing: sa.Row | None, options: AddOptions
+) -> int:
+    """Create or renew a subscription, with the owner's options as edits that no feed overrides. Returns its show."""
+    latest = None if options.latest is None or options.latest > MAX_ITEMS else options.latest
+    addresses = {"first_url": address.url, "typed_url": address.typed_url, "latest": latest}
+    if existing is None:
+        is_secret = bool(secrets_of(address.typed_url, address.url, address.url))
+        show_id = shows.create(connection, title=address.listed_as or host_of(address.url), private=is_secret)
+        feeds.create(connection, show_id, url=address.url, **addresses)
+    else:
+        show_id = existing.show_id
+        feeds.update(connection, [show_id], followed=True, **addresses)
+        if shows.update(connection, show_id, removed=False):
+            feed_files.forget_what_was_read(connection, show_id)
+    given = {"title": options.show, "language": options.language, "private": options.private}
+    shows.update(
+        connection, show_id, by_owner=True, **{name: value for name, value in given.items() if value is not None}
+    )
+    return show_id
+
+
+def list_subscriptions(archive: Archive) -> list[Subscription]:
+    with archive.database.read() as connection:
+        return [
+            Subscription(
+                feed.show_id,
+                feed.title,
+                f"{host_of(feed.url)}/…" if feed.closed else redact(feed.url),
+                feed.private,
+                feed.checked,
+                feed.problem,
+                feed.retry_at,
+            )
+            for feed in feeds.subscribed(connection)
+        ]
+
+
+def export_opml(archive: Archive, *, with_secrets: bool) -> tuple[bytes, int]:
+    """The list, and how many feeds were left out of it as secret. OPML cannot say that a feed is private."""
+    with archive.database.read() as connection:
+        subscribed = feeds.subscribed(connection)
+    outlines = [
+        Outline(feed.title, str(Access(feed.typed_url).with_credentials(parse_url(feed.url)))) for feed in subscribed
+    ]
+    kept = [
+        outline
+        for outline, feed in zip(outlines, subscribed, strict=True)
+        if with_secrets or not (feed.private or feed_secrets(outline.url))
+    ]
+    return write_opml(kept), len(outlines) - len(kept)
+
+
+def unsubscribe(archive: Archive, show_id: int) -> str:
+    """Its episodes stay. Returns the show's title."""
+    with archive.database.write() as connection:
+        feed = feeds.get(connection, show_id)
+        if feed is None or feed.removed or not feed.followed:
+            raise NotFound(f"No feed with the id {show_id} is followed.")
+        stop_following(connection, show_id)
+    return feed.title
+
+
+def stop_following(connection: sa.Connection, show_id: int) -> None:
+    feeds.update(connection, [show_id], followed=False)
+    for stage in (feeds.STAGE, OLDER_PAGES):
+        problems.clear(connection, stage, str(show_id))

@@ -1,0 +1,1 @@
+"""The owner's files and uploads: scan, read and store them."""

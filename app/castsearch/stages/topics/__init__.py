@@ -1,0 +1,1 @@
+"""The topic stage: when to train, training, and publishing the result."""

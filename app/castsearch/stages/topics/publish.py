@@ -1,0 +1,163 @@
+"""Give a model's topics their keywords, labels and lasting ids, and retire the topics that it lacks."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import compress
+from typing import Any
+
+import numpy as np
+import sqlalchemy as sa
+from scipy.sparse import csr_array
+
+from castsearch.archive import Archive
+from castsearch.index.cache import current_catalog
+from castsearch.index.catalog import Catalog
+from castsearch.index.topic_space import best_first
+from castsearch.jobs.progress import Progress
+from castsearch.store import listings
+from castsearch.store.derived import mixtures, topics
+from castsearch.text.languages import DEFAULT_LANGUAGE, is_stop_word
+from castsearch.text.words import fold, split_words
+from castsearch.topics import labels, matching
+from castsearch.topics.keywords import choose_keywords, leading_terms, salience
+from castsearch.topics.matching import SIGNATURE_TERMS
+from castsearch.topics.model import TopicModel
+from castsearch.topics.phrases import Phrase, phrases
+from castsearch.topics.small_talk import is_small_talk
+from castsearch.topics.vocabulary import Corpus
+
+TYPICAL_SEGMENTS = 24
+_LABEL_KEYWORDS = 3
+_WORDINGS = sa.select(*topics.table.c["id", "keywords", "automatic_label", "automatically_hidden"])
+
+
+@dataclass(frozen=True)
+class Description:
+    keywords: list[str]
+    signature: dict[str, float]
+    share: float
+    small_talk: bool
+    phrases: list[Phrase]  # To make a label from.
+    typical_text: str
+
+
+@dataclass(frozen=True)
+class Published:
+    """How the topics changed."""
+
+    kept: int
+    new: int
+    retired: int
+
+
+def describe_topics(
+    archive: Archive,
+    catalog: Catalog,
+    entries: np.ndarray,
+    corpus: Corpus,
+    model: TopicModel,
+    folded: Sequence[mixtures.Folded],
+) -> list[Description]:
+    """`entries` are the episodes that the model learnt from, and `folded` their mixtures."""
+    episode_starts = np.append(0, np.cumsum(entries["rows"]))
+    shape = (episode_starts[-1], len(model.topic_prior))
+    matrix = csr_array(tuple(mixtures.decode(*(each.data for each in folded))), shape=shape)
+    small_talk = is_small_talk(model, matrix, episode_starts)
+    texts = _typical_texts(archive, catalog, entries, matrix)
+    scores = salience(model)
+    keywords, leading = choose_keywords(scores, corpus.subject_counts), leading_terms(scores, SIGNATURE_TERMS)
+    return [
+        Description(
+            keywords=[model.words[term] for term in keywords[topic]],
+            signature={model.terms[term]: float(f"{scores[term, topic]:.3g}") for term in leading[topic]},
+            share=float(model.topic_prior[topic]),
+            small_talk=bool(small_talk[topic]),
+            phrases=phrases(
+                {model.terms[term]: (model.words[term], float(scores[term, topic])) for term in keywords[topic]}, text
+            ),
+            typical_text=text,
+        )
+        for topic, text in enumerate(texts)
+    ]
+
+
+def _typical_texts(archive: Archive, catalog: Catalog, entries: np.ndarray, matrix: csr_array) -> list[str]:
+    """Each topic's strongest segments. Different episodes come first, so that no one guest's habits name a topic."""
+    episode_of_row = np.repeat(np.arange(len(entries)), entries["rows"])
+    catalog_shift = entries["first_row"] + entries["rows"] - np.cumsum(entries["rows"])
+    by_topic, chosen = matrix.tocsc(), []
+    for topic in range(matrix.shape[1]):
+        held = slice(by_topic.indptr[topic], by_topic.indptr[topic + 1])
+        rows = by_topic.indices[held][best_first(by_topic.data[held], 4 * TYPICAL_SEGMENTS)]
+        repeats = np.ones(len(rows), bool)
+        repeats[np.unique(episode_of_row[rows], return_index=True)[1]] = False
+        rows = rows[np.argsort(repeats, kind="stable")[:TYPICAL_SEGMENTS]]
+        chosen.append(catalog.rows["segment_id"][rows + catalog_shift[episode_of_row[rows]]].tolist())
+    with archive.database.read() as connection:
+        found = [listings.segments_in_context(connection, ids, owner=True) for ids in chosen]
+    return ["\n".join(rows[segment_id].text for segment_id in sorted(rows)) for rows in found]
+
+
+def publish_topics(connection: sa.Connection, model_id: int, descriptions: Sequence[Description]) -> Published:
+    old = topics.remembered(connection)
+    similarity = matching.similarities([row.signature for row in old], [each.signature for each in descriptions])
+    matched = matching.match(similarity, [row.retired is not None for row in old])
+    ancestors = [old[matched[at]] if at in matched else None for at in range(len(descriptions))]
+    columns = [
+        (None if ancestor is None else ancestor.id, _fields(description, label))
+        for description, ancestor, label in zip(descriptions, ancestors, _labels(descriptions, ancestors), strict=True)
+    ]
+    ids = topics.assign(connection, model_id, columns)
+    leaving = [at for at, row in enumerate(old) if row.retired is None and row.id not in ids]
+    for at in leaving:
+        nearest = similarity[at].argmax()
+        topics.retire(connection, old[at].id, ids[nearest] if similarity[at, nearest] >= matching.RELATED else None)
+    return Published(kept=len(matched), new=len(ids) - len(matched), retired=len(leaving))
+
+
+def _labels(descriptions: Sequence[Description], ancestors: Sequence[sa.Row | None]) -> list[str]:
+    """A topic keeps its automatic label for as long as that fits."""
+    chosen: dict[int, str] = {}
+    for at, (description, ancestor) in enumerate(zip(descriptions, ancestors, strict=True)):
+        if ancestor is None or ancestor.automatic_label in chosen.values():
+            continue
+        if labels.still_fits(ancestor.automatic_label, list(description.signature), description.typical_text):
+            chosen[at] = ancestor.automatic_label
+    for at, description in enumerate(descriptions):
+        if at not in chosen:
+            chosen[at] = labels.label_from(description.phrases, set(chosen.values()))
+    return [chosen[at] for at in range(len(descriptions))]
+
+
+def _fields(description: Description, label: str) -> dict[str, Any]:
+    return {
+        "automatic_label": label,
+        "automatically_hidden": description.small_talk,
+        "keywords": description.keywords,
+        "share": description.share,
+        "signature": description.signature,
+    }
+
+
+def drop_unsaid_keywords(archive: Archive) -> None:
+    """Retired topics too, since their pages stay. A topic with no keyword left is hidden."""
+    with archive.database.read() as connection:
+        if connection.execute(_WORDINGS.limit(1)).first() is None:
+            return
+    catalog = current_catalog(archive, Progress(on_screen=False, data_dir=archive.settings.data_dir), owner=True)
+    said = set(compress(catalog.vocabulary.folded, catalog.word_counts.tolist()))
+    with archive.database.write() as connection:
+        for topic in connection.execute(_WORDINGS).all():
+            keywords = [keyword for keyword in topic.keywords if _is_said(keyword, said)]
+            label = topic.automatic_label
+            if not _is_said(label, said):
+                label = ", ".join(keywords[:_LABEL_KEYWORDS]) or "Removed"
+            if (keywords, label) != (topic.keywords, topic.automatic_label):
+                hidden = topic.automatically_hidden or not keywords
+                topics.edit(connection, topic.id, keywords=keywords, automatic_label=label, automatically_hidden=hidden)
+
+
+def _is_said(text: str, said: set[str]) -> bool:
+    # A label has joining words of its own, and a lone unspaced character is held by the pair before it.
+    words = (word for word in split_words(text) if len(word) > 1 and not is_stop_word(word, DEFAULT_LANGUAGE))
+    return all(fold(word) in said for word in words)

@@ -1,0 +1,78 @@
+"""Decide when topics are learnt again, and from which text. It loads the numerical libraries only to do so."""
+
+import hashlib
+from dataclasses import dataclass
+from datetime import timedelta
+
+import sqlalchemy as sa
+
+from castsearch.archive import Archive
+from castsearch.jobs.progress import Progress
+from castsearch.settings import Settings
+from castsearch.stages.topics.options import TrainOptions
+from castsearch.store.derived import mixtures, models, topics
+from castsearch.store.tables import now
+
+GROWTH = 1.1
+AGE = timedelta(days=1)
+
+
+@dataclass(frozen=True)
+class TrainingText:
+    owner: bool  # Whether it takes in private shows.
+    words: int
+    digest: str
+
+
+def training_text(connection: sa.Connection, settings: Settings) -> TrainingText:
+    """The public shows, unless most text is private or the site is closed."""
+    episodes = models.episodes_with_text(connection)
+    private_words = sum(episode.word_count for episode in episodes if episode.private)
+    owner = settings.require_token or 2 * private_words > sum(episode.word_count for episode in episodes)
+    chosen = [episode for episode in episodes if owner or not episode.private]
+    digest = hashlib.sha256(repr([(episode.id, episode.revision, episode.language) for episode in chosen]).encode())
+    return TrainingText(owner, sum(episode.word_count for episode in chosen), digest.hexdigest())
+
+
+def is_stale(connection: sa.Connection, model: sa.Row, text: TrainingText) -> bool:
+    """Folding in cannot learn new words, nor forget those of a show that was removed or made private."""
+    return (
+        text.words >= GROWTH * model.word_count
+        or (text.digest != model.text_digest and now() - model.trained >= AGE)
+        or models.learnt_withdrawn_text(connection, model.id, text.owner)
+    )
+
+
+def train_if_stale(archive: Archive, progress: Progress) -> None:
+    """Train, with the last model's options, if the model is missing or stale. Then fold in whatever is new."""
+    with archive.database.lock("train", wait=True):
+        if options := _training_due(archive):
+            _train(archive, options, progress)
+    with archive.database.read() as connection:
+        model_id = models.current_id(connection, owner=True)
+        waiting = model_id is not None and mixtures.missing(connection, model_id)
+    if waiting:
+        from castsearch.stages.topics.train import fold_in_waiting
+
+        fold_in_waiting(archive, progress)
+
+
+def _training_due(archive: Archive) -> TrainOptions | None:
+    with archive.database.read() as connection:
+        model, text = models.current(connection, owner=True), training_text(connection, archive.settings)
+        if model is None:
+            return TrainOptions() if text.words else None
+        return TrainOptions(model.name, model.asked_topics, model.seed) if is_stale(connection, model, text) else None
+
+
+def _train(archive: Archive, options: TrainOptions, progress: Progress) -> None:
+    from castsearch.stages.topics.train import train_holding_lock
+    from castsearch.topics.learning.training import TooLittleText
+
+    try:
+        train_holding_lock(archive, options, progress)
+    except TooLittleText:
+        # Not a failure: keyword search works meanwhile. But a model of text that has gone must go too.
+        with archive.database.write() as connection:
+            models.withdraw(connection)
+            topics.retire_all(connection)

@@ -1,0 +1,229 @@
+"""Transcribe waiting episodes, newest first: plan the spans, recognise each, find the speakers, store the text."""
+
+import contextlib
+import logging
+import time
+from collections import Counter, deque
+from collections.abc import Callable
+from concurrent.futures import (
+    FIRST_COMPLETED,
+    BrokenExecutor,
+    CancelledError,
+    Future,
+    ThreadPoolExecutor,
+    wait,
+)
+from dataclasses import astuple, dataclass
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import sqlalchemy as sa
+
+from castsearch.archive import Archive
+from castsearch.jobs.workers import Workers
+from castsearch.stages.audio import TRANSCRIBING, AudioRun, name_of, recording_path
+from castsearch.store import episodes, problems
+from castsearch.store.derived import recordings, spans
+from castsearch.text.languages import language_code
+from castsearch.transcripts.save import store_transcript
+from castsearch_ingest.errors import CastsearchError, Unavailable
+from castsearch_ingest.segments import cut_into_segments
+from castsearch_ingest.speech.heap import reusing_large_buffers, share_one_arena
+from castsearch_ingest.speech.words import Word, to_cues
+
+if TYPE_CHECKING:
+    from castsearch_ingest.speech.recognition import Heard
+
+log = logging.getLogger(__name__)
+_WORKERS_SUBJECT = "workers"
+
+
+@dataclass(frozen=True)
+class Job:
+    """Only `function` and `arguments` go to a worker."""
+
+    transcription: "Transcription"
+    function: Callable[..., Any]
+    arguments: tuple[Any, ...]
+    keep: Callable[[Any], list["Job"]]  # Commits the result, and returns the jobs that can follow.
+    is_last: bool = False
+
+
+@dataclass(eq=False)
+class Transcription:
+    run: AudioRun
+    episode: sa.Row
+    rank: int
+    advance: Callable[[float], None]
+    stalled: set[str]  # Shared by all episodes: the subjects of problems, among them each model that cannot be had.
+    failed: bool = False
+    spans_left: int = 0
+
+    @property
+    def model(self) -> str | None:
+        return self.episode.speech_model or self.run.archive.settings.speech_model
+
+    @property
+    def is_halted(self) -> bool:
+        return self.failed or f"model {self.model}" in self.stalled
+
+    def next_jobs(self) -> list[Job]:
+        """Decided from SQL alone, so a new run goes on where a killed one stopped."""
+        from castsearch_ingest.speech.recognition import plan_spans, recognise_span
+        from castsearch_ingest.speech.speakers import find_speakers
+
+        if self.is_halted:
+            return []
+        with self.run.archive.database.read() as connection:
+            waiting = recordings.waiting_for_transcription(connection, self.episode.id)
+            planned = spans.of_episode(connection, self.episode.id)
+        if not waiting:
+            return []
+        self.episode = waiting[0]
+        path, language = recording_path(self.run.archive.settings, self.episode.id), _known_language(self.episode)
+        recipe = f"{self.model} {language}"
+        if not planned:
+            return [Job(self, plan_spans, (path,), self._keep_plan)]
+        if unheard := [span for span in planned if span.recipe != recipe]:
+            self.spans_left = len(unheard)
+            return [
+                Job(
+                    self,
+                    recognise_span,
+                    (path, span.start, span.end, self.model, language),
+                    partial(self._keep_span, span, recipe),
+                )
+                for span in unheard
+            ]
+        words = [Word(*word) for span in planned for word in span.words]
+        return [Job(self, find_speakers, (path, words), partial(self._keep_text, planned, words), is_last=True)]
+
+    def take(self, job: Job, future: Future) -> list[Job]:
+        error = future.exception()
+        if error is None:
+            return job.keep(future.result())
+        if isinstance(error, BrokenExecutor) or not isinstance(error, Exception):
+            raise error
+        if not isinstance(error, CastsearchError):
+            log.warning("A job of episode %d failed", self.episode.id, exc_info=error)
+            error = CastsearchError(f"{type(error).__name__}: {error}")
+        if job.is_last:
+            self.run.report.notes.append(f"{name_of(self.episode)}: its text has no speakers: {error}")
+            return job.keep(None)
+        if isinstance(error, Unavailable):
+            self.stalled.add(f"model {self.model}")
+            self.run.wait(TRANSCRIBING, f"model {self.model}", "Transcription", str(error))
+        elif not self.failed:
+            self.failed = True
+            self.run.fail(TRANSCRIBING, self.episode, error)
+        return []
+
+    def _keep_plan(self, bounds: list[tuple[int, int]]) -> list[Job]:
+        with self.run.archive.database.write() as connection:
+            spans.plan(connection, self.episode.id, bounds)
+        return self.next_jobs()
+
+    def _keep_span(self, span: sa.Row, recipe: str, heard: "Heard") -> list[Job]:
+        with self.run.archive.database.write() as connection:
+            spans.finish(connection, span.id, recipe, [astuple(word) for word in heard.words], heard.language)
+        self.advance((span.end - span.start) / 1000)
+        self.spans_left -= 1
+        return [] if self.spans_left else self.next_jobs()
+
+    def _keep_text(self, planned: list[sa.Row], words: list[Word], speakers: list[int] | None) -> list[Job]:
+        parts = cut_into_segments(to_cues(words, speakers)) if words else []
+        episode_id = self.episode.id
+        with self.run.archive.database.write() as connection:
+            # Meanwhile the owner may have asked again, or a publisher's transcript may have come.
+            still_waiting = recordings.waiting_for_transcription(connection, episode_id)
+            if is_current := bool(still_waiting) and spans.of_episode(connection, episode_id) == planned:
+                _store_language(connection, self.episode, planned)
+                self.run.report.updated += store_transcript(connection, episode_id, parts, "speech")
+                done: dict[str, Any] = {"wants_transcription": False, "transcribe_again": False}
+                episodes.update(connection, episode_id, duration=self.episode.duration, **done)
+                spans.forget(connection, episode_id)
+                problems.clear(connection, TRANSCRIBING, str(episode_id))
+        return [] if is_current else self.next_jobs()
+
+
+def _language_is_our_guess(episode: sa.Row) -> bool:
+    return episode.language in (None, episode.detected_language) and "language" not in episode.edited
+
+
+def _known_language(episode: sa.Row) -> str | None:
+    return (None if _language_is_our_guess(episode) else episode.language) or episode.show_language
+
+
+def _store_language(connection: sa.Connection, episode: sa.Row, planned: list[sa.Row]) -> None:
+    """The text is stemmed in the language that most of it is in."""
+    if _language_is_our_guess(episode):
+        votes = Counter(span.language for span in planned for _ in span.words)
+        heard = language_code(votes.most_common(1)[0][0]) if votes and not episode.show_language else None
+        episodes.update(connection, episode.id, language=heard)
+        recordings.note_detected_language(connection, episode.id, heard)
+
+
+def prepare_to_transcribe(archive: Archive) -> None:
+    """Call it before anything starts a thread. Transcription works without it, but more slowly."""
+    with archive.database.read() as connection:
+        if archive.settings.speech_model and recordings.waiting_ids(connection):
+            share_one_arena()
+
+
+def transcribe_waiting(run: AudioRun, deadline: float, workers: Workers | None = None) -> bool:
+    """Say whether work is left for another slice. No span is started after `deadline`, on time.monotonic()."""
+    with run.archive.database.lock(TRANSCRIBING) as held, contextlib.ExitStack() as stack:
+        if not held:
+            return False
+        known = run.lift_earlier_waits(TRANSCRIBING)
+        if run.archive.settings.speech_model is None or _WORKERS_SUBJECT in known:
+            return False
+        with run.archive.database.read() as connection:
+            waiting = recordings.waiting_for_transcription(connection)
+            finished = spans.finished_ms(connection)
+        due = [episode for episode in waiting if run.is_due(episode.id, known.get(str(episode.id)))]
+        if not due or time.monotonic() >= deadline:
+            return bool(due)
+        seconds = sum(max(episode.duration - finished.get(episode.id, 0), 0) for episode in due) / 1000
+        advance = stack.enter_context(run.progress.task("Transcribing", seconds, "seconds of audio"))
+        stalled = set(known)
+        unopened = deque(Transcription(run, episode, rank, advance, stalled) for rank, episode in enumerate(due))
+        try:
+            return _work(unopened, workers or _local_workers(stack), deadline)
+        except (BrokenExecutor, CancelledError):
+            run.wait(TRANSCRIBING, _WORKERS_SUBJECT, "Transcription", "its workers have stopped")
+            return False
+
+
+def _local_workers(stack: contextlib.ExitStack) -> Workers:
+    """Threads, since the model releases the GIL and they share one copy of it."""
+    from joblib import cpu_count
+    from threadpoolctl import threadpool_limits
+
+    import castsearch_ingest.speech.recognition  # noqa: F401  The limit reaches only libraries that are loaded.
+
+    stack.enter_context(reusing_large_buffers())
+    stack.enter_context(threadpool_limits(1, "blas"))
+    return Workers(stack.enter_context(ThreadPoolExecutor(cpu_count())), cpu_count())
+
+
+def _work(unopened: deque[Transcription], workers: Workers, deadline: float) -> bool:
+    ready: list[Job] = []
+    running: dict[Future, Job] = {}
+    while True:
+        while len(running) < workers.at_once and (job := _next(ready, unopened, time.monotonic() < deadline)):
+            running[workers.executor.submit(job.function, *job.arguments)] = job
+        if not running:
+            return bool(ready or unopened)
+        for future in wait(running, return_when=FIRST_COMPLETED).done:
+            job = running.pop(future)
+            ready += job.transcription.take(job, future)
+
+
+def _next(ready: list[Job], unopened: deque[Transcription], in_time: bool) -> Job | None:
+    """An episode that has all its words is finished even after the deadline, since that is quick."""
+    ready[:] = [job for job in ready if not job.transcription.is_halted]
+    while in_time and unopened and not ready:
+        ready += unopened.popleft().next_jobs()
+    ready.sort(key=lambda job: (not job.is_last, job.transcription.rank))
+    return ready.pop(0) if ready and (in_time or ready[0].is_last) else None

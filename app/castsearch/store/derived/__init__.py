@@ -1,0 +1,1 @@
+"""Tables of what the stages derive from episodes."""

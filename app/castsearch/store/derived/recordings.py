@@ -1,0 +1,88 @@
+"""Our copies of episodes' audio, and which episodes need one or wait to be transcribed."""
+
+import sqlalchemy as sa
+
+from castsearch.store import episodes, listings, shows
+from castsearch.store.derived import spans
+from castsearch.store.tables import BigInt, Moment, Text, metadata
+
+table = sa.Table(
+    "recordings",
+    metadata,
+    sa.Column("episode_id", sa.ForeignKey("episodes.id"), primary_key=True, autoincrement=False),
+    sa.Column("duration", BigInt, nullable=False),
+    sa.Column("source_stamp", Text),  # Tells when the owner's file has changed. NULL for a download.
+    sa.Column("detected_language", Text),  # While the episode's language equals this, it is only our guess.
+)
+
+_episode, _show = episodes.table.c, shows.table.c
+_PRESENT = listings.visible(owner=True)
+_WAITING = (_episode.wants_transcription & _episode.transcript_digest.is_(None)) | _episode.transcribe_again
+_KEPT = _episode.audio_path.is_not(None) | _show.keep_audio | _episode.audio_is_secret
+_PUBLISHERS = _episode.transcript_origin == "publisher"
+_NEWEST_FIRST = (
+    sa.func.coalesce(_episode.published, sa.literal(listings.UNDATED, Moment)).desc(),
+    _episode.id.desc(),
+)
+_EPISODES = sa.select(
+    *(_episode[name] for name in ("id", "show_id", "title", "audio_url", "audio_path", "speech_model", "edited")),
+    _episode.language,
+    _episode.transcript_origin,
+    _show.language.label("show_language"),
+    _show.title.label("show_title"),
+    *(table.c.duration, table.c.source_stamp, table.c.detected_language),
+).select_from(episodes.table.join(shows.table).outerjoin(table))
+
+
+def needing_a_copy(connection: sa.Connection, *, transcribing: bool) -> list[sa.Row]:
+    """Whether or not they have one. Downloads that we will transcribe come first, since they may soon be gone."""
+    urgent = _WAITING if transcribing else sa.false()
+    remote = _episode.audio_path.is_(None)
+    chosen = _EPISODES.where(_PRESENT, ~remote | (_episode.audio_url.is_not(None) & (urgent | (_KEPT & _PUBLISHERS))))
+    return list(
+        connection.execute(chosen.order_by(sa.case((urgent & remote, 0), (urgent, 1), else_=2), *_NEWEST_FIRST))
+    )
+
+
+def waiting_for_transcription(connection: sa.Connection, episode_id: int | None = None) -> list[sa.Row]:
+    """Those whose audio we hold, newest first."""
+    chosen = _EPISODES.where(_PRESENT, _WAITING, table.c.duration.is_not(None))
+    if episode_id is not None:
+        chosen = chosen.where(_episode.id == episode_id)
+    return list(connection.execute(chosen.order_by(*_NEWEST_FIRST)))
+
+
+def waiting_ids(connection: sa.Connection) -> list[int]:
+    """Whether or not their audio has been saved yet."""
+    has_audio = _episode.has_recording | _episode.audio_path.is_not(None) | _episode.audio_url.is_not(None)
+    chosen = sa.select(_episode.id).select_from(episodes.table.join(shows.table))
+    return list(connection.scalars(chosen.where(_PRESENT, _WAITING, has_audio)))
+
+
+def unwanted(connection: sa.Connection) -> list[int]:
+    """Episodes whose copy can go: they were removed, or their text and sound both come from the publisher."""
+    chosen = sa.select(table.c.episode_id).select_from(table.join(episodes.table).join(shows.table))
+    return list(connection.scalars(chosen.where(~_PRESENT | (_PUBLISHERS & ~_KEPT & ~_WAITING))))
+
+
+def save(connection: sa.Connection, episode_id: int, duration: int, source_stamp: str | None) -> None:
+    fields = {"duration": duration, "source_stamp": source_stamp}
+    earlier = connection.execute(_EPISODES.where(_episode.id == episode_id)).one()
+    if earlier.duration is None:
+        connection.execute(table.insert().values(episode_id=episode_id, **fields))
+    else:
+        connection.execute(table.update().where(table.c.episode_id == episode_id).values(fields))
+        if earlier.duration != duration and earlier.transcript_origin == "speech":  # Our times no longer fit.
+            episodes.update(connection, episode_id, transcribe_again=True)
+    spans.forget(connection, episode_id)
+    episodes.update(connection, episode_id, has_recording=True, duration=duration)
+
+
+def note_detected_language(connection: sa.Connection, episode_id: int, language: str | None) -> None:
+    connection.execute(table.update().where(table.c.episode_id == episode_id).values(detected_language=language))
+
+
+def forget(connection: sa.Connection, episode_id: int) -> None:
+    spans.forget(connection, episode_id)
+    connection.execute(table.delete().where(table.c.episode_id == episode_id))
+    episodes.update(connection, episode_id, has_recording=False)

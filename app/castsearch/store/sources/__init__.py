@@ -1,0 +1,1 @@
+"""Tables that record where episodes came from."""

@@ -1,0 +1,64 @@
+"""The paths that the owner added, which sync looks at again, and the show that each folder became."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import sqlalchemy as sa
+
+from castsearch.store.sources.files import inside
+from castsearch.store.tables import FilePath, Text, metadata
+
+added_paths = sa.Table(
+    "added_paths",
+    metadata,
+    sa.Column("path", FilePath, primary_key=True),
+    sa.Column("is_folder", sa.Boolean, nullable=False),
+    # The options that it was added with. They hold for what appears in it later.
+    sa.Column("show_id", sa.ForeignKey("shows.id")),
+    sa.Column("language", Text),
+    sa.Column("private", sa.Boolean),
+)
+
+table = sa.Table(
+    "folders",
+    metadata,
+    sa.Column("path", FilePath, primary_key=True),
+    sa.Column("show_id", sa.ForeignKey("shows.id"), nullable=False),
+)
+
+_OPTIONS = ("show_id", "language", "private")
+
+
+def remember(connection: sa.Connection, path: Path, is_folder: bool, options: dict[str, Any]) -> None:
+    """The options given replace those of this path and of any added below it. Others stay as they were."""
+    if not connection.execute(
+        added_paths.update().where(added_paths.c.path == path).values(is_folder=is_folder)
+    ).rowcount:
+        connection.execute(added_paths.insert().values(path=path, is_folder=is_folder))
+    if options:
+        connection.execute(added_paths.update().where(inside(added_paths.c.path, path)).values(options))
+
+
+def forget(connection: sa.Connection, path: Path) -> None:
+    connection.execute(added_paths.delete().where(added_paths.c.path == path))
+
+
+def all_added(connection: sa.Connection) -> Sequence[sa.Row]:
+    return connection.execute(added_paths.select().order_by(added_paths.c.path)).all()
+
+
+def options_at(connection: sa.Connection, path: Path) -> dict[str, Any]:
+    """Each option comes from the nearest added path that has it."""
+    around = added_paths.select().where(added_paths.c.path.in_([path, *path.parents])).order_by(added_paths.c.path)
+    rows = connection.execute(around).mappings().all()
+    return {name: row[name] for row in rows for name in _OPTIONS if row[name] is not None}
+
+
+def show_of(connection: sa.Connection, folder: Path) -> int | None:
+    return connection.scalar(sa.select(table.c.show_id).where(table.c.path == folder))
+
+
+def set_show(connection: sa.Connection, folder: Path, show_id: int) -> None:
+    connection.execute(table.delete().where(table.c.path == folder))
+    connection.execute(table.insert().values(path=folder, show_id=show_id))

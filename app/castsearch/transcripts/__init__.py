@@ -1,0 +1,1 @@
+"""An episode's text: storing it, and the owner's corrections to it."""

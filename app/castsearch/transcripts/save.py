@@ -1,0 +1,72 @@
+"""Store an episode's transcript as segments, whichever source it came from."""
+
+import hashlib
+from collections.abc import Sequence
+from typing import Any, Literal
+
+import orjson
+import sqlalchemy as sa
+
+from castsearch.store import episodes, segments
+from castsearch.store.tables import now
+from castsearch.text.words import count_words
+from castsearch.transcripts.corrections import with_owner_edits
+from castsearch_ingest.segments import Segment
+
+PASSAGE_WORDS = 60
+
+Origin = Literal["publisher", "file", "speech"]
+
+
+def store_transcript(connection: sa.Connection, episode_id: int, parts: Sequence[Segment], origin: Origin) -> bool:
+    """Say whether anything changed. The owner's corrections and speaker names are applied again."""
+    episode = episodes.get(connection, episode_id)
+    if episode is None or episode.removed:
+        return False
+    digest = _digest(parts)
+    if digest == episode.transcript_digest:
+        episodes.update(connection, episode_id, transcript_origin=origin)
+        return False
+    parts = with_owner_edits(connection, episode, parts)
+    lengths = [count_words(part.text) for part in parts]
+    segments.replace(connection, episode_id, _rows(parts, lengths))
+    episodes.update(
+        connection,
+        episode_id,
+        transcript_origin=origin,
+        transcript_digest=digest,
+        transcript_added=episode.transcript_added or now(),
+        revision=episode.revision + 1,
+        segment_count=len(parts),
+        word_count=sum(lengths),
+        duration=max((part.end or 0 for part in parts), default=0) or episode.duration,
+    )
+    return True
+
+
+def pool_into_passages(lengths: Sequence[int]) -> list[int]:
+    """Number each segment's passage. Turns in conversation are too short to have a subject, so neighbours pool."""
+    numbers, passage, pooled, left = [], 0, 0, sum(lengths)
+    for length in lengths:
+        if pooled >= PASSAGE_WORDS and left >= PASSAGE_WORDS / 2:
+            passage, pooled = passage + 1, 0
+        numbers.append(passage)
+        pooled, left = pooled + length, left - length
+    return numbers
+
+
+def _rows(parts: Sequence[Segment], lengths: Sequence[int]) -> list[dict[str, Any]]:
+    rows, word_offset = [], 0
+    for part, length, passage in zip(parts, lengths, pool_into_passages(lengths), strict=True):
+        timing = {"start": part.start, "end": part.end, "time_map": part.time_map}
+        place = {"passage": passage, "word_offset": word_offset, "continues": part.continues}
+        rows.append({"text": part.text, "speaker": part.speaker, **timing, **place})
+        word_offset += length
+    return rows
+
+
+def _digest(parts: Sequence[Segment]) -> str:
+    digest = hashlib.sha256(orjson.dumps([(part.start, part.end, part.continues) for part in parts]))
+    digest.update("\0".join(f"{part.speaker}\0{part.text}" for part in parts).encode(errors="replace"))
+    digest.update(b"".join(part.time_map for part in parts))
+    return digest.hexdigest()

@@ -1,0 +1,1 @@
+"""What the pages share: templates, addresses, forms, formats and drawings."""

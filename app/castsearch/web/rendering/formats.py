@@ -1,0 +1,121 @@
+"""Numbers, dates and marked text as the pages write them. Each is a Jinja filter."""
+
+import html
+import re
+from collections.abc import Iterable, Sequence
+from datetime import datetime, time
+from decimal import Decimal
+from urllib.parse import urlencode, urlsplit
+
+from markupsafe import Markup, escape
+
+from castsearch.explore.episode import query_finding
+from castsearch.search.answer import Counts, Hit, Span
+from castsearch.text.clock import clock
+
+_LEAD_IN_SECONDS = 2.0
+
+Tagged = tuple[int, int, str, str]  # Start, end, opening tag and closing tag.
+
+
+def day(moment: datetime) -> str:
+    return f"{moment.day} {moment:%b} {moment.year}"
+
+
+def date(moment: datetime) -> str:
+    """Hourly news needs its time of day. Midnight is what a bare date is stored as."""
+    return day(moment) if moment.time() == time() else f"{day(moment)}, {moment:%H:%M} UTC"
+
+
+def date_beside(moment: datetime, title: str) -> str:
+    """What the title does not say already. One that is a file's name often has the date, and even the time."""
+    if moment.date().isoformat() not in title and day(moment) not in title:
+        return date(moment)
+    return "" if moment.time() == time() or re.search(f"{moment:%H}[.:h]{moment:%M}", title) else f"{moment:%H:%M} UTC"
+
+
+def counted(number: int, noun: str, plural: str | None = None) -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def tally(counts: Counts) -> str:
+    total, related = counts.total, counts.related
+    if not (total and related):
+        return counted(total, "segment") if total else counted(related, "related segment")
+    parts = f"{counted(total, 'says', 'say')} it all, and {counted(related, 'more is', 'more are')} related"
+    return f"{counted(total + related, 'segment')}: {parts}"
+
+
+def roughly(number: float) -> str:
+    if number >= 999_500:
+        return f"{number / 1e6:.1f}".removesuffix(".0") + " million"
+    return f"{number:,.0f}"
+
+
+def duration(seconds: float) -> str:
+    hours, minutes = divmod(round(seconds / 60), 60)
+    if seconds < 60:
+        return f"{seconds:.0f} s"
+    if hours >= 24:
+        return f"{hours:,} h"
+    return f"{hours} h {minutes} min".removesuffix(" 0 min") if hours else f"{minutes} min"
+
+
+def percent(share: float) -> str:
+    """One decimal, or two significant digits where that would round a small share away."""
+    return f"{share:.1%}" if share >= 0.01 else f"{Decimal(f'{100 * share:.2g}'):f}%"
+
+
+def wrapped(text: str, pieces: Iterable[Tagged]) -> Markup:
+    """Escaped text with the tags put in. Of two pieces that overlap, the earlier wins."""
+    parts: list[str] = []
+    done = 0
+    for start, end, opening, closing in pieces:
+        if start >= done:
+            parts += (html.escape(text[done:start]), opening, html.escape(text[start:end]), closing)
+            done = end
+    return Markup("".join([*parts, html.escape(text[done:])]))
+
+
+def marked(text: str, spans: Sequence[Span]) -> Markup:
+    return wrapped(text, ((start, end, "<mark>", "</mark>") for start, end in spans))
+
+
+def play_from(hit: Hit) -> float:
+    """Just before the match, so that its first word is heard whole and in its sentence."""
+    return round(max(hit.start or 0.0, (hit.match_time or 0.0) - _LEAD_IN_SECONDS), 3)
+
+
+def finding(hit: Hit) -> str:
+    """Its moment, with its highlighted words found in the transcript."""
+    words = query_finding(hit.text, hit.highlights)
+    return hit.url.replace("#", f"&{urlencode({'q': words})}#") if words else hit.url
+
+
+def phrases_of(label: str) -> list[str]:
+    """An automatic label is a list: "Crime, immigrants and law enforcement"."""
+    return re.split(", | and ", label)
+
+
+def on_the_web(url: str | None) -> str | None:
+    """Feeds are checked as they are read; this holds for whatever else may fill the column."""
+    return url if url and url.lower().startswith(("http://", "https://")) else None
+
+
+def host(url: str) -> str:
+    try:
+        return (urlsplit(url).hostname or url).removeprefix("www.")
+    except ValueError:
+        return url
+
+
+def with_code(text: str) -> Markup:
+    """Messages are shared with the command line, and put commands in backticks."""
+    pieces = text.split("`")
+    if len(pieces) % 2 == 0:
+        return escape(text)
+    return Markup().join(Markup("<code>%s</code>") % each if at % 2 else each for at, each in enumerate(pieces))
+
+
+_FOR_NUMBERS = (clock, counted, date, date_beside, day, duration, percent, play_from, roughly, tally)
+FILTERS = {each.__name__: each for each in (*_FOR_NUMBERS, finding, host, marked, on_the_web, with_code)}

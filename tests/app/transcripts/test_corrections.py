@@ -1,0 +1,158 @@
+import random
+from itertools import pairwise
+
+import pytest
+
+from castsearch.store import episodes, segments, shows
+from castsearch.store.derived import mixtures, models
+from castsearch.transcripts.corrections import LONGEST_CORRECTION, correct_segment
+from castsearch.transcripts.save import store_transcript
+from castsearch_ingest.segments import Segment
+from tests.app.searching import get, hits, texts, write_turns
+from tests.conftest import OWNER
+from tests.subjects import write_show
+
+on_sqlite = pytest.mark.only_on("sqlite")
+
+
+class Transcript:
+    def __init__(self, archive, *lines):
+        self.archive, self.version = archive, 0
+        with archive.database.write() as connection:
+            self.id = episodes.create(connection, shows.create(connection, title="Show"), title="Episode")
+        self.publish(*lines)
+
+    def publish(self, *lines):
+        """A new version, even with the same words."""
+        self.version += 1
+        parts = [Segment(line, f"Voice {self.version}", None, None, b"", False) for line in lines]
+        with self.archive.database.write() as connection:
+            store_transcript(connection, self.id, parts, "file")
+        return [row.text for row in self.rows()]
+
+    def rows(self):
+        with self.archive.database.read() as connection:
+            return segments.of_episode(connection, self.id)
+
+    def correct(self, position, text):
+        correct_segment(self.archive, self.rows()[position].id, text)
+
+
+def cut_at_random(words, rng):
+    cuts = [0, *sorted(rng.sample(range(1, len(words)), 8)), len(words)]
+    return [words[start:end] for start, end in pairwise(cuts)]
+
+
+@on_sqlite
+@pytest.mark.parametrize(("alphabet", "space"), [("abcdefghijklmnop", " "), ("abcd", " "), ("北京上海天气很好", "")])
+def test_corrections_survive_a_new_version_however_it_is_cut(archive, alphabet, space):
+    for seed in range(15):
+        rng = random.Random(seed)
+        words = rng.choices(alphabet, k=50)
+        parts = cut_at_random(words, rng)
+        lines = [space.join(part) for part in parts]
+        transcript = Transcript(archive, *lines)
+        for _ in range(5):
+            part = parts[position := rng.randrange(len(parts))]
+            start = rng.randint(0, len(part))
+            part[start : start + rng.randint(0, 2)] = rng.choices(alphabet, k=rng.randint(len(part) < 3, 2))
+            transcript.correct(position, space.join(part))
+        corrected = [space.join(part) for part in parts]
+
+        assert transcript.publish(*lines) == corrected, seed
+        assert space.join(transcript.publish(*map(space.join, cut_at_random(words, rng)))) == space.join(corrected), (
+            seed
+        )
+
+
+@on_sqlite
+def test_a_short_turn_is_told_from_others_like_it(archive):
+    lines = ["Is it raining", "Yeah.", "Is it cold", "Yes.", "Is it late", "Yeah."]
+    transcript = Transcript(archive, *lines)
+    transcript.correct(5, "Yes.")
+
+    assert transcript.publish("A new intro, first.", *lines) == ["A new intro, first.", *lines[:5], "Yes."]
+
+
+@on_sqlite
+@pytest.mark.parametrize(
+    ("version", "expected"),
+    [
+        ("So, we met Anna Lee at the dock today.", "So, we met Annalise Leigh at the dock today."),
+        ("then i saw anna lee at the dock today", "then i saw Annalise Leigh at the dock today"),
+        ("so we met Annalise Leigh at the dock today", "so we met Annalise Leigh at the dock today"),
+        ("so we met Anneliese at the dock today", "so we met Anneliese at the dock today"),
+        ("nothing of it is left", "nothing of it is left"),
+    ],
+)
+def test_a_correction_follows_its_words_and_lapses_once_they_are_mended(archive, version, expected):
+    transcript = Transcript(archive, "so we met anna lee at the dock today")
+    transcript.correct(0, "so we met Annalise Leigh at the dock today")
+
+    assert transcript.publish(version) == [expected]
+
+
+@on_sqlite
+@pytest.mark.parametrize("corrected", ["we did not sail today", "we did sail today then", "so we did sail today"])
+def test_words_that_the_publisher_adds_too_are_not_doubled(archive, corrected):
+    transcript = Transcript(archive, "we did sail today")
+    transcript.correct(0, corrected)
+
+    assert transcript.publish(corrected) == [corrected]
+
+
+def test_a_correction_is_searchable_at_once_and_after_the_file_changes(castsearch, client, tmp_path):
+    path = write_turns(tmp_path / "show" / "one.json", "Ines: We asked fortson agar", "Ines: about water.")
+    castsearch("add", path.parent)
+    client.refresh()
+    (hit,) = hits(client, "fortson")
+    route, text = f"/api/v1/segments/{hit['segment_id']}", "We asked Schwarzenegger about water."
+
+    assert client.patch(route, json={"text": text}).status_code == 401
+    for refused in (" ", "x" * (LONGEST_CORRECTION + 1)):
+        assert client.patch(route, json={"text": refused}, headers=OWNER).status_code == 422
+    assert client.patch(route, json={"text": text}, headers=OWNER).json()["text"] == text
+    assert (texts(client, "fortson"), hits(client, "about")[0]["match_time"]) == ([], 10)
+    assert get(client, f"episodes/{hit['episode']['id']}")["words"] == 5
+
+    write_turns(path, "Olaf: Welcome.", "Ines: We asked fortson agar about water.")
+    castsearch("add", path.parent)
+    client.refresh()
+
+    assert [(each["text"], each["start"]) for each in hits(client, "schwarzenegger")] == [(text, 10)]
+    assert client.patch(route, json={"text": text}, headers=OWNER).status_code == 404
+
+
+def test_a_correction_keeps_the_episodes_topics_until_they_are_found_again(archive, castsearch, client, tmp_path):
+    castsearch("add", write_show(tmp_path / "show"))
+    castsearch("train", "--topics", 4)
+    client.refresh()
+    before = hits(client, "anchor", "topic")
+    client.patch(
+        f"/api/v1/segments/{before[0]['segment_id']}", json={"text": f"{before[0]['text']} Aye."}, headers=OWNER
+    )
+
+    assert {hit["segment_id"] for hit in hits(client, "anchor", "topic")} == {hit["segment_id"] for hit in before}
+    with archive.database.read() as connection:
+        assert mixtures.missing(connection, models.current_id(connection, True)) == [before[0]["episode"]["id"]]
+
+
+@pytest.mark.parametrize(("whole_show", "renamed"), [(False, {"one"}), (True, {"one", "two", "three"})])
+def test_a_speakers_name_survives_a_new_version(castsearch, client, tmp_path, whole_show, renamed):
+    for name in ("one", "two"):
+        write_turns(tmp_path / "show" / f"{name}.json", f"Host: The tide of {name}.")
+    castsearch("add", tmp_path / "show")
+    client.refresh()
+    route = f"/api/v1/episodes/{hits(client, 'one')[0]['episode']['id']}/speakers"
+
+    for old, new, status in (("Host", "Mara", 200), ("Mara", "Mara Voss", 200), ("Host", "Nobody", 404)):
+        renaming = {"old": old, "new": new, "whole_show": whole_show}
+        assert client.post(route, json=renaming, headers=OWNER).status_code == status
+    assert hits(client, "one")[0]["speaker"] == "Mara Voss"
+
+    for name in ("one", "three"):
+        write_turns(tmp_path / "show" / f"{name}.json", "Guest: Hello.", f"Host: The high tide of {name}.")
+    castsearch("add", tmp_path / "show")
+    client.refresh()
+
+    assert {hit["episode"]["title"] for hit in hits(client, "tide speaker:voss")} == renamed
