@@ -7,6 +7,7 @@ from typing import Any
 import regex
 
 from castsearch.text.words import fold, is_unspaced, split_words
+from castsearch_ingest.errors import BadInput
 
 DEFAULT_LANGUAGE = "en"
 
@@ -35,6 +36,14 @@ def language_code(tag: str | None) -> str | None:
     """The primary subtag: "en" for "en-US". None when it is no language code."""
     match = regex.fullmatch(r"([a-z]{2,3})(?:[-_][a-z0-9]+)*", (tag or "").strip().lower())
     return {"nb": "no", "nn": "no"}.get(match[1], match[1]) if match and match[1] != "und" else None
+
+
+def checked_language(tag: str | None) -> str | None:
+    """Return the code of a language that a user named, or None if they named none. Anything else is refused."""
+    code = language_code(tag)
+    if tag and code is None:
+        raise BadInput(f"{tag[:40]!r} is not a language code such as en, de or pt-BR")
+    return code
 
 
 def term(word: str, language: str) -> str:
