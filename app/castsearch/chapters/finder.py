@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
-import sqlalchemy as sa
 
 from castsearch.chapters.boundaries import chapter_starts, fitted_weights
 from castsearch.chapters.talk import Talk, TalkReader
 from castsearch.chapters.titles import title_chapters
 from castsearch.index.catalog import Catalog
 from castsearch.store.derived.chapters import Item
+from castsearch.store.segments import StoredSegment
 from castsearch.text import languages
 from castsearch.text.words import count_words, split_words
 from castsearch_ingest.time_map import time_at
@@ -26,7 +26,7 @@ class ChapterFinder:
         self._rates = (np.append(catalog.term_counts, 0) + 1) / (catalog.term_counts.sum() + _PRIOR_WORDS)
         self._reader = cache(TalkReader)
 
-    def chapters(self, segments: Sequence[sa.Row], language: str) -> list[Item]:
+    def chapters(self, segments: Sequence[StoredSegment], language: str) -> list[Item]:
         if not segments:
             return []
         language = language or languages.DEFAULT_LANGUAGE
@@ -39,7 +39,7 @@ class ChapterFinder:
         return _in_time_order([_item(segments, talk, *each) for each in zip(starts, titles, strict=True)])
 
 
-def _item(segments: Sequence[sa.Row], talk: Talk, word: int, title: str) -> Item:
+def _item(segments: Sequence[StoredSegment], talk: Talk, word: int, title: str) -> Item:
     position, offset = talk.locate(word)
     segment = segments[position]
     start = time_at(segment.text, segment.time_map, offset)

@@ -1,11 +1,10 @@
 """Failed fetches, and how long each is left alone."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
-import sqlalchemy as sa
-
 from castsearch.store import problems
+from castsearch.store.database import Connection
 from castsearch.store.tables import now
 from castsearch_ingest.errors import CastsearchError
 from castsearch_ingest.http.responses import FetchFailed
@@ -18,7 +17,7 @@ _GONE, _TOO_MANY_REQUESTS = 410, 429
 
 
 def record_failure(
-    connection: sa.Connection,
+    connection: Connection,
     stage: str,
     error: CastsearchError,
     *,
@@ -42,8 +41,8 @@ def record_failure(
     problems.record(connection, stage, subject, name=name, reason=str(error), retry_at=retry_at, **about)
 
 
-def is_waiting(problem: sa.Row | None) -> bool:
-    return problem is not None and problem.retry_at is not None and problem.retry_at > now()
+def is_waiting(retry_at: datetime | None) -> bool:
+    return retry_at is not None and retry_at > now()
 
 
 def asks_for_a_pause(error: CastsearchError) -> bool:

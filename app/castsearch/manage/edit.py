@@ -3,13 +3,13 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import sqlalchemy as sa
-
 from castsearch.archive import Archive
 from castsearch.stages.audio import SAVING, TRANSCRIBING
 from castsearch.store import episodes, listings, problems, shows
 from castsearch.store import episodes as episode_store
+from castsearch.store.database import Connection
 from castsearch.store.derived import spans, topics
+from castsearch.store.episodes import Episode
 from castsearch.store.listings import existing_episode, existing_show
 from castsearch.text.dates import read_period
 from castsearch.text.languages import language_code
@@ -109,15 +109,15 @@ def _language_to_hear(archive: Archive, language: str | None) -> str | None:
     return language_code(language)
 
 
-def _has_audio(episode: sa.Row) -> bool:
+def _has_audio(episode: Episode) -> bool:
     return bool(episode.has_recording or episode.audio_path or episode.audio_url)
 
 
-def _is_ours(episode: sa.Row) -> bool:
+def _is_ours(episode: Episode) -> bool:
     return episode.transcript_origin == "speech" or episode.wants_transcription or episode.transcribe_again
 
 
-def _queue(connection: sa.Connection, episode_ids: Sequence[int], model: str | None) -> list[int]:
+def _queue(connection: Connection, episode_ids: Sequence[int], model: str | None) -> list[int]:
     for episode_id in episode_ids:
         episodes.update(connection, episode_id, transcribe_again=True, speech_model=model)
         spans.forget(connection, episode_id)

@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass
 
-import sqlalchemy as sa
-
 from castsearch.sources.folders.names import safe_name
 from castsearch.store import listings, segments
+from castsearch.store.database import Connection
 from castsearch_ingest.errors import NotFound
 from castsearch_ingest.segments import Segment
 from castsearch_ingest.transcripts.export import FORMATS, Export
@@ -18,7 +17,7 @@ class ExportedFile:
     text: str
 
 
-def export_episode(connection: sa.Connection, episode_id: int, format_name: str, owner: bool) -> ExportedFile:
+def export_episode(connection: Connection, episode_id: int, format_name: str, owner: bool) -> ExportedFile:
     """With the owner's corrections and speaker names."""
     episode = listings.episode(connection, episode_id, owner)
     if episode is None:

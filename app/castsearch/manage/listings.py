@@ -5,9 +5,11 @@ from datetime import datetime
 from typing import Literal
 
 import orjson
-import sqlalchemy as sa
 
+from castsearch.store.database import Connection
 from castsearch.store.derived import chapters, models, topics
+from castsearch.store.derived.topics import StoredTopic
+from castsearch.store.listings import ListedEpisode
 from castsearch_ingest.errors import NotFound
 
 Origin = Literal["publisher", "automatic"]
@@ -32,14 +34,14 @@ class StoredChapter:
     origin: Origin
 
 
-def list_topics(connection: sa.Connection, owner: bool, *, hidden: bool = False) -> list[Topic]:
+def list_topics(connection: Connection, owner: bool, *, hidden: bool = False) -> list[Topic]:
     """The topics in use, largest first. Only the owner can ask for the hidden ones too."""
     model_id = models.current_id(connection, owner)
     rows = [] if model_id is None else topics.of_model(connection, model_id)
     return [_topic(row, None) for row in rows if not row.hidden or (owner and hidden)]
 
 
-def find_topic(connection: sa.Connection, topic_id: int, owner: bool) -> Topic:
+def find_topic(connection: Connection, topic_id: int, owner: bool) -> Topic:
     """A topic in use or retired."""
     row = topics.get(connection, topic_id, owner)
     if row is None:
@@ -48,18 +50,18 @@ def find_topic(connection: sa.Connection, topic_id: int, owner: bool) -> Topic:
     return _topic(row, None if successor is None else successor.id)
 
 
-def _topic(row: sa.Row, successor_id: int | None) -> Topic:
+def _topic(row: StoredTopic, successor_id: int | None) -> Topic:
     return Topic(row.id, row.label, row.keywords, row.share, row.hidden, row.retired, successor_id)
 
 
-def chapters_of(connection: sa.Connection, episode: sa.Row) -> list[StoredChapter]:
+def chapters_of(connection: Connection, episode: ListedEpisode) -> list[StoredChapter]:
     if episode.publisher_chapters:
         return [StoredChapter(each["start"], None, each["title"], "publisher") for each in episode.publisher_chapters]
     found = chapters.of_episode(connection, episode.id) if episode.segment_count else []
     return [StoredChapter(**each, origin="automatic") for each in found]
 
 
-def export_chapters(connection: sa.Connection, episode: sa.Row) -> bytes:
+def export_chapters(connection: Connection, episode: ListedEpisode) -> bytes:
     stored = chapters_of(connection, episode)
     if not stored:
         raise NotFound(f"Episode {episode.id} has no chapters yet. `castsearch sync` finds them in its transcript.")

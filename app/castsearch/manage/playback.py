@@ -2,12 +2,10 @@
 
 from pathlib import Path
 
-import sqlalchemy as sa
-
 from castsearch.archive import Archive
 from castsearch.stages.audio import recording_path
 from castsearch.store import listings
-from castsearch.store.listings import existing_episode
+from castsearch.store.listings import ListedEpisode, existing_episode
 from castsearch_ingest.errors import BadInput, NotFound
 
 LONGEST_CLIP_MS = 10 * 60_000
@@ -45,12 +43,12 @@ def segment_clip(archive: Archive, segment_id: int, owner: bool) -> bytes:
     return episode_clip(archive, segment.episode_id, segment.start, end, owner)
 
 
-def _episode(archive: Archive, episode_id: int, owner: bool) -> sa.Row:
+def _episode(archive: Archive, episode_id: int, owner: bool) -> ListedEpisode:
     with archive.database.read() as connection:
         return existing_episode(connection, episode_id, owner)
 
 
-def _file(archive: Archive, episode: sa.Row) -> Path | None:
+def _file(archive: Archive, episode: ListedEpisode) -> Path | None:
     """The owner's own file stands in until sync has made the copy."""
     copy = recording_path(archive.settings, episode.id)
     if episode.has_recording and copy.is_file():

@@ -1,11 +1,10 @@
 """Take out an episode or a show. Its row stays behind, so that the next sync does not bring it back."""
 
-import sqlalchemy as sa
-
 from castsearch.archive import Archive
 from castsearch.stages.audio import delete_unwanted_audio
 from castsearch.stages.topics.publish import drop_unsaid_keywords
 from castsearch.store import corrections, episodes, problems, segments, shows
+from castsearch.store.database import Connection
 from castsearch.store.derived import chapters, mixtures, vectors
 from castsearch.store.listings import existing_episode, existing_show
 
@@ -34,7 +33,7 @@ def remove_show(archive: Archive, show_id: int) -> str:
     return show.title
 
 
-def _forget_text(connection: sa.Connection, episode_id: int) -> None:
+def _forget_text(connection: Connection, episode_id: int) -> None:
     segments.replace(connection, episode_id, [])
     for derived in (chapters, corrections, mixtures, vectors):
         derived.forget(connection, episode_id)

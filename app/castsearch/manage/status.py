@@ -4,12 +4,11 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-import sqlalchemy as sa
-
 from castsearch.archive import Archive
 from castsearch.jobs.progress import current_activity
 from castsearch.store import backlog, listings, problems
-from castsearch.store.derived import chapters, models
+from castsearch.store.derived import chapters, models, vectors
+from castsearch.store.derived.models import StoredModel
 
 _MOST_PROBLEMS = 200
 
@@ -70,7 +69,7 @@ def archive_status(archive: Archive) -> Status:
     with archive.database.read() as connection:
         shows = listings.shows_with_counts(connection, owner=True)
         model = models.current(connection, owner=True)
-        to_embed = backlog.count_unembedded(connection, settings.embedding_model) if settings.embedding_model else 0
+        to_embed = len(vectors.missing(connection, settings.embedding_model)) if settings.embedding_model else 0
         unsearchable, without_chapters = backlog.without_text(connection), len(chapters.missing(connection))
         states, troubles = problems.count_by_state(connection), problems.newest(connection, _MOST_PROBLEMS)
     reasons = _reasons(speech_is_on=settings.speech_model is not None)
@@ -92,7 +91,7 @@ def archive_status(archive: Archive) -> Status:
     )
 
 
-def _model_status(model: sa.Row) -> ModelStatus:
+def _model_status(model: StoredModel) -> ModelStatus:
     sizes = (model.topic_count, model.term_count, model.word_count)
     return ModelStatus(model.name, *sizes, model.trained, model.perplexity)
 

@@ -10,8 +10,6 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
-import sqlalchemy as sa
-
 from castsearch.archive import Archive
 from castsearch.jobs.progress import Progress
 from castsearch.jobs.report import Report
@@ -19,6 +17,8 @@ from castsearch.jobs.retry import asks_for_a_pause, is_waiting, may_pass, record
 from castsearch.settings import Settings
 from castsearch.store import problems
 from castsearch.store.derived import recordings
+from castsearch.store.derived.recordings import Recording
+from castsearch.store.problems import Problem
 from castsearch.store.sources import feeds
 from castsearch.store.tables import now
 from castsearch_ingest.errors import CastsearchError
@@ -42,15 +42,15 @@ class AudioRun:
     only: Collection[int] | None = None  # Episode ids; None is all.
     started: datetime = field(default_factory=now)
 
-    def is_due(self, episode_id: int, problem: sa.Row | None) -> bool:
+    def is_due(self, episode_id: int, problem: Problem | None) -> bool:
         if self.only is not None and episode_id not in self.only:
             return False
         if problem is None:
             return True
         given_up = problem.retry_at is None and problem.attempts >= MOST_ATTEMPTS
-        return not (given_up or is_waiting(problem) or problem.updated >= self.started)
+        return not (given_up or is_waiting(problem.retry_at) or problem.updated >= self.started)
 
-    def fail(self, stage: str, episode: sa.Row, error: CastsearchError) -> None:
+    def fail(self, stage: str, episode: Recording, error: CastsearchError) -> None:
         """A server that is down is tried at growing intervals. Anything else is given up after a few tries."""
         name, subject = name_of(episode), str(episode.id)
         with self.archive.database.write() as connection:
@@ -71,7 +71,7 @@ class AudioRun:
         if (note := f"{name} is waiting: {reason}") not in self.report.notes:
             self.report.notes.append(note)
 
-    def lift_earlier_waits(self, stage: str) -> dict[str, sa.Row]:
+    def lift_earlier_waits(self, stage: str) -> dict[str, Problem]:
         """Returns the stage's remaining problems. A cause that persists is recorded again when the work meets it."""
         with self.archive.database.read() as connection:
             known = problems.of_stage(connection, stage)
@@ -96,7 +96,7 @@ class _Saver:
     ending: threading.Event = field(default_factory=threading.Event)
     paused: dict[int, CastsearchError] = field(default_factory=dict)  # By show: its host's request for a pause.
 
-    def save_all(self, due: list[sa.Row]) -> int:
+    def save_all(self, due: list[Recording]) -> int:
         """Returns how many were tried."""
         tried = 0
         with ThreadPoolExecutor(_AT_ONCE) as pool, self.run.progress.task("Saving audio", len(due), "files") as advance:
@@ -108,7 +108,7 @@ class _Saver:
                 self.ending.set()
         return tried
 
-    def _try(self, episode: sa.Row) -> bool:
+    def _try(self, episode: Recording) -> bool:
         if time.monotonic() > self.deadline:
             return False
         try:
@@ -125,7 +125,7 @@ class _Saver:
             self.disk_is_full.set()
         return True
 
-    def _save(self, episode: sa.Row) -> None:
+    def _save(self, episode: Recording) -> None:
         from castsearch_ingest.speech.copies import make_copy
 
         self._check_may_go_on()
@@ -133,7 +133,7 @@ class _Saver:
         stamp, _ = _look_at_source(episode)
         download = target.with_suffix(".download")
         try:
-            if episode.audio_path is None:
+            if episode.audio_url and episode.audio_path is None:
                 if episode.show_id in self.paused:
                     raise self.paused[episode.show_id]
                 with self.run.archive.database.read() as connection:
@@ -155,7 +155,7 @@ class _Saver:
             raise _Stopped
 
 
-def name_of(episode: sa.Row) -> str:
+def name_of(episode: Recording) -> str:
     return f"{episode.show_title}: {episode.title}"
 
 
@@ -200,7 +200,7 @@ def delete_unwanted_audio(archive: Archive) -> None:
             recordings.forget(connection, episode_id)
 
 
-def _due(run: AudioRun) -> list[sa.Row]:
+def _due(run: AudioRun) -> list[Recording]:
     settings = run.archive.settings
     known = run.lift_earlier_waits(SAVING)
     with run.archive.database.read() as connection:
@@ -217,7 +217,7 @@ def _due(run: AudioRun) -> list[sa.Row]:
     return due
 
 
-def _look_at_source(episode: sa.Row) -> tuple[str | None, float]:
+def _look_at_source(episode: Recording) -> tuple[str | None, float]:
     """A stamp of the owner's file, and when it last changed. A download or an unplugged disk has neither."""
     if episode.audio_path is None or not Path(episode.audio_path).is_file():
         return None, 0

@@ -29,8 +29,8 @@ def find_waiting_chapters(archive: Archive, progress: Progress, deadline: float)
                 episode = waiting.pop()
                 with archive.database.glance() as connection:
                     parts = segments.of_episode(connection, episode.id)
-                items = finder.chapters(parts, episode.language)
-                found.append(chapters.Found(episode.id, episode.revision, episode.language, items))
+                items = finder.chapters(parts, episode.language or "")
+                found.append(chapters.Found(episode.id, episode.revision, episode.language or "", items))
                 words += episode.word_count
                 advance(episode.word_count)
             with archive.database.write() as connection:

@@ -8,7 +8,6 @@ from functools import cache
 from itertools import groupby
 
 import numpy as np
-import sqlalchemy as sa
 
 from castsearch.archive import Archive
 from castsearch.index.encoder import Encoder, quantise
@@ -16,6 +15,7 @@ from castsearch.jobs.progress import Progress
 from castsearch.jobs.workers import Workers
 from castsearch.store import episodes, problems, segments
 from castsearch.store.derived import vectors
+from castsearch.store.listings import ChangedEpisode
 from castsearch.text.languages import DEFAULT_LANGUAGE, content_text
 from castsearch_ingest.errors import Unavailable
 
@@ -57,9 +57,9 @@ def _encoder(model: str) -> Encoder:
 
 
 def _embed(
-    archive: Archive, model: str, waiting: deque[sa.Row], workers: Workers, progress: Progress, deadline: float
+    archive: Archive, model: str, waiting: deque[ChangedEpisode], workers: Workers, progress: Progress, deadline: float
 ) -> None:
-    running: deque[tuple[sa.Row, Future[bytes]]] = deque()
+    running: deque[tuple[ChangedEpisode, Future[bytes]]] = deque()
     with progress.task("Embedding", sum(episode.word_count for episode in waiting), "words") as advance:
         while True:
             while waiting and len(running) < 2 * workers.at_once and time.monotonic() < deadline:
@@ -81,7 +81,7 @@ def _passages(archive: Archive, episode_id: int) -> list[str]:
     return [" ".join(part.text for part in pooled) for _, pooled in groupby(parts, lambda part: part.passage)]
 
 
-def _save(archive: Archive, episode: sa.Row, model: str, data: bytes) -> None:
+def _save(archive: Archive, episode: ChangedEpisode, model: str, data: bytes) -> None:
     with archive.database.write() as connection:
         present = episodes.get(connection, episode.id)
         if present and present.revision == episode.revision:  # Else its text changed meanwhile.

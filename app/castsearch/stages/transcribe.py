@@ -17,13 +17,14 @@ from dataclasses import astuple, dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-import sqlalchemy as sa
-
 from castsearch.archive import Archive
 from castsearch.jobs.workers import Workers
 from castsearch.stages.audio import TRANSCRIBING, AudioRun, name_of, recording_path
 from castsearch.store import episodes, problems
+from castsearch.store.database import Connection
 from castsearch.store.derived import recordings, spans
+from castsearch.store.derived.recordings import Recording
+from castsearch.store.derived.spans import Span
 from castsearch.text.languages import language_code
 from castsearch.transcripts.save import store_transcript
 from castsearch_ingest.errors import CastsearchError, Unavailable
@@ -52,7 +53,7 @@ class Job:
 @dataclass(eq=False)
 class Transcription:
     run: AudioRun
-    episode: sa.Row
+    episode: Recording
     rank: int
     advance: Callable[[float], None]
     stalled: set[str]  # Shared by all episodes: the subjects of problems, among them each model that cannot be had.
@@ -95,7 +96,7 @@ class Transcription:
                 )
                 for span in unheard
             ]
-        words = [Word(*word) for span in planned for word in span.words]
+        words = [Word(*word) for span in planned for word in span.words or ()]
         return [Job(self, find_speakers, (path, words), partial(self._keep_text, planned, words), is_last=True)]
 
     def take(self, job: Job, future: Future) -> list[Job]:
@@ -123,14 +124,14 @@ class Transcription:
             spans.plan(connection, self.episode.id, bounds)
         return self.next_jobs()
 
-    def _keep_span(self, span: sa.Row, recipe: str, heard: "Heard") -> list[Job]:
+    def _keep_span(self, span: Span, recipe: str, heard: "Heard") -> list[Job]:
         with self.run.archive.database.write() as connection:
             spans.finish(connection, span.id, recipe, [astuple(word) for word in heard.words], heard.language)
         self.advance((span.end - span.start) / 1000)
         self.spans_left -= 1
         return [] if self.spans_left else self.next_jobs()
 
-    def _keep_text(self, planned: list[sa.Row], words: list[Word], speakers: list[int] | None) -> list[Job]:
+    def _keep_text(self, planned: list[Span], words: list[Word], speakers: list[int] | None) -> list[Job]:
         parts = cut_into_segments(to_cues(words, speakers)) if words else []
         episode_id = self.episode.id
         with self.run.archive.database.write() as connection:
@@ -146,18 +147,18 @@ class Transcription:
         return [] if is_current else self.next_jobs()
 
 
-def _language_is_our_guess(episode: sa.Row) -> bool:
+def _language_is_our_guess(episode: Recording) -> bool:
     return episode.language in (None, episode.detected_language) and "language" not in episode.edited
 
 
-def _known_language(episode: sa.Row) -> str | None:
+def _known_language(episode: Recording) -> str | None:
     return (None if _language_is_our_guess(episode) else episode.language) or episode.show_language
 
 
-def _store_language(connection: sa.Connection, episode: sa.Row, planned: list[sa.Row]) -> None:
+def _store_language(connection: Connection, episode: Recording, planned: list[Span]) -> None:
     """The text is stemmed in the language that most of it is in."""
     if _language_is_our_guess(episode):
-        votes = Counter(span.language for span in planned for _ in span.words)
+        votes = Counter(span.language for span in planned for _ in span.words or ())
         heard = language_code(votes.most_common(1)[0][0]) if votes and not episode.show_language else None
         episodes.update(connection, episode.id, language=heard)
         recordings.note_detected_language(connection, episode.id, heard)
@@ -184,7 +185,7 @@ def transcribe_waiting(run: AudioRun, deadline: float, workers: Workers | None =
         due = [episode for episode in waiting if run.is_due(episode.id, known.get(str(episode.id)))]
         if not due or time.monotonic() >= deadline:
             return bool(due)
-        seconds = sum(max(episode.duration - finished.get(episode.id, 0), 0) for episode in due) / 1000
+        seconds = sum(max((episode.duration or 0) - finished.get(episode.id, 0), 0) for episode in due) / 1000
         advance = stack.enter_context(run.progress.task("Transcribing", seconds, "seconds of audio"))
         stalled = set(known)
         unopened = deque(Transcription(run, episode, rank, advance, stalled) for rank, episode in enumerate(due))

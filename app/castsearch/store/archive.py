@@ -2,20 +2,28 @@
 
 import secrets
 import uuid
+from dataclasses import asdict, dataclass
+from typing import Annotated
 
 import sqlalchemy as sa
 
-from castsearch.store.tables import BigInt, Text, metadata
+from castsearch.store.records import column, read_all, table_of
 
-table = sa.Table(
-    "archive",
-    metadata,
-    sa.Column("id", sa.Integer, primary_key=True, autoincrement=False),
-    sa.Column("uid", Text, nullable=False),  # Tells a local cache that it was built from another database.
-    sa.Column("token", Text, nullable=False),
-    sa.Column("last_change", BigInt, nullable=False, default=0),
-    sa.Column("last_segment_id", BigInt, nullable=False, default=0),
-)
+
+@dataclass(frozen=True, slots=True)
+class ArchiveState:
+    id: Annotated[int, column(type_=sa.Integer, primary_key=True, autoincrement=False)]
+    uid: str  # Tells a local cache that it was built from another database.
+    token: str
+    last_change: Annotated[int, column(default=0)]
+    last_segment_id: Annotated[int, column(default=0)]
+
+
+table = table_of("archive", ArchiveState)
+_ADVANCE = {
+    name: table.update().values({name: table.c[name] + sa.bindparam("step")}).returning(table.c[name])
+    for name in ("last_change", "last_segment_id")
+}
 
 
 def create_if_missing(connection: sa.Connection) -> None:
@@ -23,26 +31,20 @@ def create_if_missing(connection: sa.Connection) -> None:
         connection.execute(table.insert().values(id=1, uid=uuid.uuid4().hex, token=secrets.token_urlsafe(32)))
 
 
-def get(connection: sa.Connection) -> sa.Row:
-    return connection.execute(table.select()).one()
+def get(connection: sa.Connection) -> ArchiveState:
+    return read_all(ArchiveState, connection.execute(table.select()))[0]
 
 
-def succeed(connection: sa.Connection, other: sa.Row) -> None:
+def succeed(connection: sa.Connection, other: ArchiveState) -> None:
     """Go on from another archive's row. The new uid has every local cache rebuilt."""
     own = get(connection)
     counters = {name: max(getattr(own, name), getattr(other, name)) for name in _ADVANCE}
-    connection.execute(table.update().values({**other._mapping, **counters, "uid": uuid.uuid4().hex}))
+    connection.execute(table.update().values({**asdict(other), **counters, "uid": uuid.uuid4().hex}))
 
 
 def hold(connection: sa.Connection) -> None:
     """Keep other writers waiting until this transaction ends, so that changes commit in the order of their numbers."""
     connection.execute(sa.select(table.c.id).with_for_update())
-
-
-_ADVANCE = {
-    name: table.update().values({name: table.c[name] + sa.bindparam("step")}).returning(table.c[name])
-    for name in ("last_change", "last_segment_id")
-}
 
 
 def next_change(connection: sa.Connection) -> int:

@@ -14,6 +14,7 @@ from castsearch_ingest.errors import BadInput, CastsearchError
 
 WRITER_PATIENCE_SECONDS = 120
 
+Connection = sa.Connection
 DatabaseError = sa.exc.DatabaseError
 
 # Both ends notice within a minute or so that the other's machine has gone, which frees its locks.

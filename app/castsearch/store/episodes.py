@@ -1,45 +1,49 @@
 """Episodes. A row's `change` tells each local index that the episode needs another look."""
 
-from typing import Any
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Annotated, Any
 
 import sqlalchemy as sa
 
 from castsearch.store import archive
-from castsearch.store.tables import BigInt, FilePath, Moment, Text, metadata
+from castsearch.store.records import Flag, Id, column, read_first, table_of
+from castsearch.store.tables import FilePath
 
-table = sa.Table(
-    "episodes",
-    metadata,
-    sa.Column("id", BigInt, primary_key=True),
-    sa.Column("show_id", sa.ForeignKey("shows.id"), nullable=False, index=True),
-    sa.Column("title", Text, nullable=False),
-    sa.Column("published", Moment, index=True),
-    sa.Column("language", Text),  # Overrides the show's.
-    sa.Column("link", Text),
-    sa.Column("artwork_url", Text),
-    sa.Column("duration", BigInt),
-    sa.Column("audio_url", Text),  # The publisher's.
-    sa.Column("audio_is_secret", sa.Boolean, nullable=False, default=False),
-    sa.Column("audio_path", FilePath),  # The owner's own file.
-    sa.Column("has_recording", sa.Boolean, nullable=False, default=False),  # We hold a copy that fits our times.
-    sa.Column("wants_transcription", sa.Boolean, nullable=False, default=False),
-    sa.Column("transcribe_again", sa.Boolean, nullable=False, default=False),  # The owner asked, whatever text it has.
-    sa.Column("speech_model", Text),  # The owner's choice for this episode, in place of the setting.
-    sa.Column("private", sa.Boolean, nullable=False, default=False),  # It is also private when its show is.
-    sa.Column("removed", sa.Boolean, nullable=False, default=False),  # The row stays so that sync leaves it out.
-    sa.Column("transcript_origin", Text),  # publisher, file or speech
-    sa.Column("transcript_digest", Text),
-    sa.Column("transcript_added", Moment),
-    sa.Column("revision", sa.Integer, nullable=False, default=0),  # Rises whenever the text changes.
-    sa.Column("segment_count", sa.Integer, nullable=False, default=0),
-    sa.Column("word_count", sa.Integer, nullable=False, default=0),
-    sa.Column("change", BigInt, nullable=False, index=True),
-    sa.Column("edited", sa.JSON, nullable=False, default=list),  # Columns that the owner set; no source overrides them.
-    sa.Column("people", sa.JSON(none_as_null=True)),  # [{"name", "role"}]
-    sa.Column("publisher_chapters", sa.JSON(none_as_null=True)),  # [{"start": milliseconds, "title"}]
-    sa.Column("description", Text),
-    sqlite_autoincrement=True,
-)
+
+@dataclass(frozen=True, slots=True)
+class Episode:
+    id: Id
+    show_id: Annotated[int, column(references="shows.id", index=True)]
+    title: str
+    published: Annotated[datetime | None, column(index=True)]
+    language: str | None  # Overrides the show's.
+    link: str | None
+    artwork_url: str | None
+    duration: int | None
+    audio_url: str | None  # The publisher's.
+    audio_is_secret: Flag
+    audio_path: Annotated[str | None, column(type_=FilePath)]  # The owner's own file.
+    has_recording: Flag  # We hold a copy that fits our times.
+    wants_transcription: Flag
+    transcribe_again: Flag  # The owner asked, whatever text it has.
+    speech_model: str | None  # The owner's choice for this episode, in place of the setting.
+    private: Flag  # It is also private when its show is.
+    removed: Flag  # The row stays so that sync leaves it out.
+    transcript_origin: str | None  # publisher, file or speech
+    transcript_digest: str | None
+    transcript_added: datetime | None
+    revision: Annotated[int, column(type_=sa.Integer, default=0)]  # Rises whenever the text changes.
+    segment_count: Annotated[int, column(type_=sa.Integer, default=0)]
+    word_count: Annotated[int, column(type_=sa.Integer, default=0)]
+    change: Annotated[int, column(index=True)]
+    edited: Annotated[list[str], column(default=list)]  # Columns that the owner set; no source overrides them.
+    people: list[dict[str, Any]] | None  # [{"name", "role"}]
+    publisher_chapters: list[dict[str, Any]] | None  # [{"start": milliseconds, "title"}]
+    description: str | None
+
+
+table = table_of("episodes", Episode, sqlite_autoincrement=True)
 
 _INDEXED_COLUMNS = {"show_id", "published", "language", "private", "removed", "revision"}
 _INSERT = table.insert().returning(table.c.id)
@@ -52,9 +56,9 @@ def create(connection: sa.Connection, show_id: int, **fields: Any) -> int:
     return connection.execute(_INSERT, values).scalar_one()
 
 
-def get(connection: sa.Connection, episode_id: int) -> sa.Row | None:
+def get(connection: sa.Connection, episode_id: int) -> Episode | None:
     """The row whoever may see it, even if removed. What a visitor asks for goes through `listings`."""
-    return connection.execute(_BY_ID, {"episode_id": episode_id}).first()
+    return read_first(Episode, connection.execute(_BY_ID, {"episode_id": episode_id}))
 
 
 def update(connection: sa.Connection, episode_id: int, *, by_owner: bool = False, **fields: Any) -> bool:

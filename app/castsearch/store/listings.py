@@ -1,12 +1,15 @@
 """Shows, episodes and segments as one audience may see them: visitors, or the owner."""
 
 from collections.abc import Collection
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cache
+from typing import NamedTuple
 
 import sqlalchemy as sa
 
 from castsearch.store import episodes, segments, shows
+from castsearch.store.records import read_all, read_first
 from castsearch.store.tables import Moment
 from castsearch_ingest.errors import NotFound
 
@@ -26,14 +29,60 @@ _EPISODE = sa.select(
 ).select_from(_WITH_SHOW)
 
 
+@dataclass(frozen=True, slots=True)
+class ListedEpisode(episodes.Episode):
+    show_title: str
+    show_artwork_url: str | None
+    is_private: bool  # By itself or through its show.
+    spoken_language: str | None  # Its own or its show's.
+
+
+@dataclass(frozen=True, slots=True)
+class ShowWithCounts(shows.Show):
+    episode_count: int
+    searchable_count: int
+    segment_count: int
+    word_count: int
+    duration: int
+    earliest: datetime | None
+    latest: datetime | None
+
+
+@dataclass(frozen=True, slots=True)
+class SegmentInContext(segments.StoredSegment):
+    title: str  # Of its episode.
+    published: datetime | None
+    show_id: int
+    show_title: str
+    audio_url: str | None
+    audio_is_secret: bool
+    audio_path: str | None
+    has_recording: bool
+
+
+class ChangedEpisode(NamedTuple):
+    """What the indexes and stages need to know of an episode's text."""
+
+    id: int
+    show_id: int
+    published: datetime | None
+    revision: int
+    word_count: int
+    change: int
+    transcript_added: datetime | None
+    language: str | None
+    private: bool
+    searchable: bool
+
+
 def visible(owner: bool) -> sa.ColumnElement[bool]:
     """The one rule for who sees an episode. The query must join shows."""
     present = ~_episode.removed & ~_show.removed
     return present if owner else present & ~is_private
 
 
-def episode(connection: sa.Connection, episode_id: int, owner: bool) -> sa.Row | None:
-    return connection.execute(_EPISODE.where(_episode.id == episode_id, visible(owner))).first()
+def episode(connection: sa.Connection, episode_id: int, owner: bool) -> ListedEpisode | None:
+    return read_first(ListedEpisode, connection.execute(_EPISODE.where(_episode.id == episode_id, visible(owner))))
 
 
 def newest_episodes(
@@ -44,7 +93,7 @@ def newest_episodes(
     show_id: int | None = None,
     before: tuple[datetime, int] | None = None,
     searchable_only: bool = False,
-) -> list[sa.Row]:
+) -> list[ListedEpisode]:
     """By date and then id, newest first; `before` is the last such pair of the previous page."""
     date = sa.func.coalesce(_episode.published, sa.literal(UNDATED, Moment))
     chosen = sa.select(_episode.id).select_from(_WITH_SHOW).where(visible(owner))
@@ -56,11 +105,11 @@ def newest_episodes(
         chosen = chosen.where(_episode.segment_count > 0)
     order = (date.desc(), _episode.id.desc())
     page = chosen.order_by(*order).limit(limit).correlate(None)  # Only ids are sorted: whole rows are wide.
-    return list(connection.execute(_EPISODE.where(_episode.id.in_(page)).order_by(*order)))
+    return read_all(ListedEpisode, connection.execute(_EPISODE.where(_episode.id.in_(page)).order_by(*order)))
 
 
-def shows_with_counts(connection: sa.Connection, owner: bool, show_id: int | None = None) -> list[sa.Row]:
-    """Shows by title, each with its episode_count, searchable_count, word_count, duration, earliest and latest."""
+def shows_with_counts(connection: sa.Connection, owner: bool, show_id: int | None = None) -> list[ShowWithCounts]:
+    """List the shows by title."""
     chosen = sa.select(
         shows.table,
         sa.func.count(_episode.id).label("episode_count"),
@@ -75,7 +124,8 @@ def shows_with_counts(connection: sa.Connection, owner: bool, show_id: int | Non
     chosen = chosen.where(~_show.removed, sa.true() if owner else ~_show.private)
     if show_id is not None:
         chosen = chosen.where(_show.id == show_id)
-    return list(connection.execute(chosen.group_by(_show.id).order_by(sa.func.lower(_show.title), _show.id)))
+    chosen = chosen.group_by(_show.id).order_by(sa.func.lower(_show.title), _show.id)
+    return read_all(ShowWithCounts, connection.execute(chosen))
 
 
 def show_titles(connection: sa.Connection, owner: bool) -> dict[int, str]:
@@ -90,19 +140,36 @@ def _segments_in_context(owner: bool) -> sa.Select:
     return chosen.where(_segment.id.in_(sa.bindparam("ids", expanding=True)), visible(owner))
 
 
-def segments_in_context(connection: sa.Connection, segment_ids: Collection[int], owner: bool) -> dict[int, sa.Row]:
+def segments_in_context(
+    connection: sa.Connection, segment_ids: Collection[int], owner: bool
+) -> dict[int, SegmentInContext]:
     """Segments with their episode and show. An index may lag a moment behind, so visibility is checked again here."""
-    return {row[0]: row for row in connection.execute(_segments_in_context(owner), {"ids": list(segment_ids)}).all()}
+    found = read_all(SegmentInContext, connection.execute(_segments_in_context(owner), {"ids": list(segment_ids)}))
+    return {segment.id: segment for segment in found}
 
 
-def changed_episodes(connection: sa.Connection, after: int, owner: bool) -> list[sa.Row]:
-    """What an index needs to know of each episode that has changed since its position, oldest change first."""
-    columns = (_episode.id, _episode.show_id, _episode.published, _episode.revision, _episode.word_count)
-    searchable = visible(owner) & (_episode.segment_count > 0)
-    chosen = sa.select(*columns, _episode.change, _episode.transcript_added)
-    chosen = chosen.add_columns(language.label("language"), searchable.label("searchable"))
-    chosen = chosen.select_from(_WITH_SHOW).where(_episode.change > after)
-    return list(connection.execute(chosen.order_by(_episode.change, _episode.id)))
+def changed_episodes(connection: sa.Connection, after: int, owner: bool) -> list[ChangedEpisode]:
+    """List the episodes that have changed since an index's position, oldest change first."""
+    chosen = _texts(owner).where(_episode.change > after).order_by(_episode.change, _episode.id)
+    return read_all(ChangedEpisode, connection.execute(chosen))
+
+
+def with_text(connection: sa.Connection, *conditions: sa.ColumnElement[bool]) -> list[ChangedEpisode]:
+    """List the episodes that have text, private ones too, newest first. A stage's table adds its own conditions."""
+    chosen = _texts(owner=True).where(visible(owner=True), _episode.segment_count > 0, *conditions)
+    order = (_episode.published.desc().nulls_last(), _episode.id.desc())
+    return read_all(ChangedEpisode, connection.execute(chosen.order_by(*order)))
+
+
+def lacks_row(derived: sa.Table, *conditions: sa.ColumnElement[bool]) -> sa.ColumnElement[bool]:
+    """A condition for `with_text`: the table has no such row for the episode's present revision."""
+    return ~sa.exists().where(derived.c.episode_id == _episode.id, derived.c.revision == _episode.revision, *conditions)
+
+
+def _texts(owner: bool) -> sa.Select:
+    own = _episode["id", "show_id", "published", "revision", "word_count", "change", "transcript_added"]
+    searchable = (visible(owner) & (_episode.segment_count > 0)).label("searchable")
+    return sa.select(*own, language.label("language"), is_private.label("private"), searchable).select_from(_WITH_SHOW)
 
 
 def has_private_text(connection: sa.Connection) -> bool:
@@ -110,19 +177,16 @@ def has_private_text(connection: sa.Connection) -> bool:
     return connection.scalar(chosen.limit(1)) is not None
 
 
-def existing_episode(connection: sa.Connection, episode_id: int, owner: bool = True) -> sa.Row:
+def existing_episode(connection: sa.Connection, episode_id: int, owner: bool = True) -> ListedEpisode:
     if (found := episode(connection, episode_id, owner)) is None:
         raise NotFound(f"There is no episode {episode_id}")
     return found
 
 
-def existing_show(connection: sa.Connection, show_id: int) -> sa.Row:
+def existing_show(connection: sa.Connection, show_id: int) -> shows.Show:
     if (show := shows.get(connection, show_id)) is None or show.removed:
         raise NotFound(f"There is no show {show_id}")
     return show
-
-
-_episode = episodes.table.c
 
 
 def newest_with_audio(connection: sa.Connection, owner: bool, limit: int) -> list[int]:

@@ -1,25 +1,30 @@
 """What is waiting or has failed, and why. `status` and the library page list these."""
 
+from dataclasses import dataclass
 from datetime import datetime
+from typing import Annotated
 
 import sqlalchemy as sa
 
-from castsearch.store.tables import Moment, Text, metadata, now
+from castsearch.store.records import SmallInt, column, read_all, read_first, table_of
+from castsearch.store.tables import now
 
-table = sa.Table(
-    "problems",
-    metadata,
-    sa.Column("stage", Text, primary_key=True),  # file, feed, transcript, audio, transcribe, embed, ...
-    sa.Column("subject", Text, primary_key=True),  # The stage's own key: a path, an id, or "" for the whole stage.
-    sa.Column("name", Text, nullable=False),  # What the owner calls the subject. No secrets.
-    sa.Column("state", Text, nullable=False),  # waiting or failed
-    sa.Column("reason", Text, nullable=False),
-    sa.Column("attempts", sa.Integer, nullable=False),  # Failures since the last success or retry by the owner.
-    sa.Column("retry_at", Moment),
-    sa.Column("updated", Moment, nullable=False),
-    sa.Column("show_id", sa.ForeignKey("shows.id")),
-    sa.Column("episode_id", sa.ForeignKey("episodes.id"), index=True),
-)
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    stage: Annotated[str, column(primary_key=True)]  # file, feed, transcript, audio, transcribe, embed, ...
+    subject: Annotated[str, column(primary_key=True)]  # The stage's own key: a path, an id, or "" for the whole stage.
+    name: str  # What the owner calls the subject. No secrets.
+    state: str  # waiting or failed
+    reason: str
+    attempts: SmallInt  # Failures since the last success or retry by the owner.
+    retry_at: datetime | None
+    updated: datetime
+    show_id: Annotated[int | None, column(references="shows.id")]
+    episode_id: Annotated[int | None, column(references="episodes.id", index=True)]
+
+
+table = table_of("problems", Problem)
 
 
 def record(
@@ -45,16 +50,19 @@ def record(
     return attempts
 
 
-def get(connection: sa.Connection, stage: str, subject: str) -> sa.Row | None:
-    return connection.execute(table.select().where(table.c.stage == stage, table.c.subject == subject)).first()
+def get(connection: sa.Connection, stage: str, subject: str) -> Problem | None:
+    chosen = table.select().where(table.c.stage == stage, table.c.subject == subject)
+    return read_first(Problem, connection.execute(chosen))
 
 
-def of_stage(connection: sa.Connection, stage: str) -> dict[str, sa.Row]:
-    return {row.subject: row for row in connection.execute(table.select().where(table.c.stage == stage))}
+def of_stage(connection: sa.Connection, stage: str) -> dict[str, Problem]:
+    found = read_all(Problem, connection.execute(table.select().where(table.c.stage == stage)))
+    return {problem.subject: problem for problem in found}
 
 
-def newest(connection: sa.Connection, limit: int) -> list[sa.Row]:
-    return list(connection.execute(table.select().order_by(table.c.state, table.c.updated.desc()).limit(limit)))
+def newest(connection: sa.Connection, limit: int) -> list[Problem]:
+    chosen = table.select().order_by(table.c.state, table.c.updated.desc())
+    return read_all(Problem, connection.execute(chosen.limit(limit)))
 
 
 def count_by_state(connection: sa.Connection) -> dict[str, int]:

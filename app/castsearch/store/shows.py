@@ -1,27 +1,29 @@
 """Shows: a feed, a folder, or a name that the owner gave."""
 
-from typing import Any
+from dataclasses import dataclass
+from typing import Annotated, Any
 
 import sqlalchemy as sa
 
 from castsearch.store import archive, episodes
-from castsearch.store.tables import BigInt, Text, metadata
+from castsearch.store.records import Flag, Id, column, read_all, read_first, table_of
 
-table = sa.Table(
-    "shows",
-    metadata,
-    sa.Column("id", BigInt, primary_key=True),
-    sa.Column("title", Text, nullable=False),
-    sa.Column("description", Text),
-    sa.Column("link", Text),
-    sa.Column("artwork_url", Text),
-    sa.Column("language", Text),
-    sa.Column("private", sa.Boolean, nullable=False, default=False),
-    sa.Column("keep_audio", sa.Boolean, nullable=False, default=False),
-    sa.Column("removed", sa.Boolean, nullable=False, default=False),  # The row stays so that sync leaves it out.
-    sa.Column("edited", sa.JSON, nullable=False, default=list),  # Columns that the owner set; no source overrides them.
-    sqlite_autoincrement=True,
-)
+
+@dataclass(frozen=True, slots=True)
+class Show:
+    id: Id
+    title: str
+    description: str | None
+    link: str | None
+    artwork_url: str | None
+    language: str | None
+    private: Flag
+    keep_audio: Flag
+    removed: Flag  # The row stays so that sync leaves it out.
+    edited: Annotated[list[str], column(default=list)]  # Columns that the owner set; no source overrides them.
+
+
+table = table_of("shows", Show, sqlite_autoincrement=True)
 
 
 def create(connection: sa.Connection, **fields: Any) -> int:
@@ -29,12 +31,13 @@ def create(connection: sa.Connection, **fields: Any) -> int:
     return connection.execute(table.insert().values(fields).returning(table.c.id)).scalar_one()
 
 
-def get(connection: sa.Connection, show_id: int) -> sa.Row | None:
-    return connection.execute(table.select().where(table.c.id == show_id)).first()
+def get(connection: sa.Connection, show_id: int) -> Show | None:
+    return read_first(Show, connection.execute(table.select().where(table.c.id == show_id)))
 
 
-def titled(connection: sa.Connection, title: str) -> list[sa.Row]:
-    return list(connection.execute(table.select().where(table.c.title == title, ~table.c.removed).order_by(table.c.id)))
+def titled(connection: sa.Connection, title: str) -> list[Show]:
+    chosen = table.select().where(table.c.title == title, ~table.c.removed)
+    return read_all(Show, connection.execute(chosen.order_by(table.c.id)))
 
 
 def update(connection: sa.Connection, show_id: int, *, by_owner: bool = False, **fields: Any) -> bool:

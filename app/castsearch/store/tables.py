@@ -64,6 +64,6 @@ def now() -> datetime:
 
 def whole_schema() -> sa.MetaData:
     """Every table. Each is declared beside its queries, so all of those files must have been imported."""
-    for module in pkgutil.iter_modules(importlib.import_module("castsearch.store").__path__):
-        importlib.import_module(f"castsearch.store.{module.name}")
+    for module in pkgutil.walk_packages([str(Path(__file__).parent)], "castsearch.store."):
+        importlib.import_module(module.name)
     return metadata

@@ -12,11 +12,12 @@ from difflib import SequenceMatcher
 from itertools import accumulate
 from typing import Any
 
-import sqlalchemy as sa
-
 from castsearch.archive import Archive
 from castsearch.store import corrections, episodes, listings, segments
+from castsearch.store.corrections import Correction
+from castsearch.store.database import Connection
 from castsearch.store.derived import mixtures
+from castsearch.store.episodes import Episode
 from castsearch.store.listings import existing_episode, existing_show
 from castsearch.text.words import count_words
 from castsearch_ingest.errors import BadInput, NotFound
@@ -70,7 +71,7 @@ def rename_speaker(archive: Archive, episode_id: int, old: str, new: str, *, who
     return renamed
 
 
-def with_owner_edits(connection: sa.Connection, episode: sa.Row, parts: Sequence[Segment]) -> Sequence[Segment]:
+def with_owner_edits(connection: Connection, episode: Episode, parts: Sequence[Segment]) -> Sequence[Segment]:
     for old, new in corrections.renames(connection, episode.show_id, episode.id):
         parts = [replace(part, speaker=new) if part.speaker == old else part for part in parts]
     if episode.revision and (stored := corrections.of_episode(connection, episode.id)):
@@ -116,7 +117,7 @@ def _differences(lines: Sequence[str], position: int, new_text: str) -> list[dic
     ]
 
 
-def _apply(correction: sa.Row, pieces: list[list[str]], words: list[str]) -> None:
+def _apply(correction: Correction, pieces: list[list[str]], words: list[str]) -> None:
     """Change each segment's pieces, and the bare words of the whole episode to match."""
     place = _find_place(correction, words)
     if place is None:
@@ -131,7 +132,7 @@ def _apply(correction: sa.Row, pieces: list[list[str]], words: list[str]) -> Non
         pieces[at][max(0, place - starts[at]) : end - starts[at]] = added if at == first else []
 
 
-def _find_place(correction: sa.Row, words: list[str]) -> int | None:
+def _find_place(correction: Correction, words: list[str]) -> int | None:
     before, old, new, after = (
         [_bare(word) for word in _PIECE.findall(text)]
         for text in (correction.before, correction.old, correction.new, correction.after)

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from typing import Any, Literal
 
 import orjson
-import sqlalchemy as sa
 
 from castsearch.store import episodes, segments
+from castsearch.store.database import Connection
 from castsearch.store.tables import now
 from castsearch.text.words import count_words
 from castsearch.transcripts.corrections import with_owner_edits
@@ -18,7 +18,7 @@ PASSAGE_WORDS = 60
 Origin = Literal["publisher", "file", "speech"]
 
 
-def store_transcript(connection: sa.Connection, episode_id: int, parts: Sequence[Segment], origin: Origin) -> bool:
+def store_transcript(connection: Connection, episode_id: int, parts: Sequence[Segment], origin: Origin) -> bool:
     """Say whether anything changed. The owner's corrections and speaker names are applied again."""
     episode = episodes.get(connection, episode_id)
     if episode is None or episode.removed:

@@ -134,7 +134,9 @@ def test_a_correction_keeps_the_episodes_topics_until_they_are_found_again(archi
 
     assert {hit["segment_id"] for hit in hits(client, "anchor", "topic")} == {hit["segment_id"] for hit in before}
     with archive.database.read() as connection:
-        assert mixtures.missing(connection, models.current_id(connection, True)) == [before[0]["episode"]["id"]]
+        assert [each.id for each in mixtures.missing(connection, models.current_id(connection, True))] == [
+            before[0]["episode"]["id"]
+        ]
 
 
 @pytest.mark.parametrize(("whole_show", "renamed"), [(False, {"one"}), (True, {"one", "two", "three"})])

@@ -2,9 +2,10 @@
 
 from datetime import UTC, datetime
 
-import sqlalchemy as sa
-
-from castsearch.store.sources import feed_files, feed_items, feeds
+from castsearch.store.database import Connection
+from castsearch.store.sources import feed_items, feeds
+from castsearch.store.sources.feed_items import StoredItem
+from castsearch.store.sources.feeds import StoredFeed
 
 # Ours would keep the publisher's transcript out, so its links get a few chances first.
 TRANSCRIPT_ATTEMPTS = 3
@@ -12,7 +13,7 @@ TRANSCRIPT_ATTEMPTS = 3
 _UNDATED = datetime.min.replace(tzinfo=UTC)
 
 
-def choose_latest(connection: sa.Connection, feed: sa.Row) -> str | None:
+def choose_latest(connection: Connection, feed: StoredFeed) -> str | None:
     """Apply the feed's `latest`, which can only add to what was chosen. Returns a note of what is left out."""
     rows = [row for row in feed_items.of_show(connection, feed.show_id) if row.audio_url and not row.removed]
     rows.sort(key=lambda row: (row.published or _UNDATED, row.episode_id), reverse=True)
@@ -27,11 +28,11 @@ def choose_latest(connection: sa.Connection, feed: sa.Row) -> str | None:
     return _left_out([row for row in passed_over if not row.offers_transcript and not row.transcript_origin])
 
 
-def queue_chosen(connection: sa.Connection, show_id: int) -> None:
-    feed_items.want_transcription(connection, show_id, feed_files.failing_transcripts(TRANSCRIPT_ATTEMPTS))
+def queue_chosen(connection: Connection, show_id: int) -> None:
+    feed_items.want_transcription(connection, show_id, TRANSCRIPT_ATTEMPTS)
 
 
-def _left_out(rows: list[sa.Row]) -> str | None:
+def _left_out(rows: list[StoredItem]) -> str | None:
     if not rows:
         return None
     known = [row.estimated_duration for row in rows if row.estimated_duration]

@@ -7,16 +7,16 @@ from dataclasses import asdict, dataclass, field
 from datetime import timedelta
 from itertools import islice
 
-import sqlalchemy as sa
-
 from castsearch.archive import Archive
 from castsearch.jobs.progress import Progress
 from castsearch.jobs.report import Report
 from castsearch.jobs.retry import asks_for_a_pause, record_failure
 from castsearch.sources.feeds.backlog import queue_chosen
 from castsearch.store import episodes, problems, shows
+from castsearch.store.database import Connection
+from castsearch.store.shows import Show
 from castsearch.store.sources import feed_files, feed_items
-from castsearch.store.sources.feed_files import TRANSCRIPT
+from castsearch.store.sources.feed_files import TRANSCRIPT, LinkedFile
 from castsearch.store.tables import now
 from castsearch.text.languages import language_code
 from castsearch.transcripts.save import store_transcript
@@ -73,10 +73,10 @@ class Downloader:
     _given_up: dict[tuple[int, Origin], CastsearchError] = field(default_factory=dict)
     _silences: Counter[tuple[int, Origin]] = field(default_factory=Counter)
 
-    def download(self, file: sa.Row) -> Download:
+    def download(self, file: LinkedFile) -> Download:
         return self.first_readable(file, file.in_use)
 
-    def first_readable(self, file: sa.Row, in_use: int | None) -> Download:
+    def first_readable(self, file: LinkedFile, in_use: int | None) -> Download:
         """Once a link is in use, better ones are tried again, but a worse one never takes its place."""
         errors = []
         for at, described in enumerate(file.links[: MAX_LINKS if in_use is None else in_use + 1]):
@@ -90,7 +90,7 @@ class Downloader:
                 errors.append(error)
         raise next(filter(asks_for_a_pause, errors), errors[0])
 
-    def _get(self, file: sa.Row, link: TranscriptLink, validators: Validators) -> Fetched:
+    def _get(self, file: LinkedFile, link: TranscriptLink, validators: Validators) -> Fetched:
         host = file.show_id, origin_of(parse_url(link.url))
         if host in self._given_up:
             raise self._given_up[host]
@@ -139,7 +139,7 @@ def use_publisher_transcript(archive: Archive, episode_id: int) -> None:
         _store(connection, file, download, replace_ours=True)
 
 
-def _fetch(run: FeedRun, files: Sequence[sa.Row]) -> Report:
+def _fetch(run: FeedRun, files: Sequence[LinkedFile]) -> Report:
     report, failed = Report(), []
     outcomes = run_by_host(Downloader(run.fetcher).download, files, lambda file: file.links[0]["url"])
     with run.progress.task("Fetching transcripts and chapters", len(files), "files") as advance:
@@ -156,7 +156,7 @@ def _fetch(run: FeedRun, files: Sequence[sa.Row]) -> Report:
     return report
 
 
-def _store(connection: sa.Connection, file: sa.Row, download: Download, *, replace_ours: bool = False) -> bool:
+def _store(connection: Connection, file: LinkedFile, download: Download, *, replace_ours: bool = False) -> bool:
     """Say whether the episode's text changed."""
     episode, show = episodes.get(connection, file.episode_id), shows.get(connection, file.show_id)
     if episode is None or show is None or episode.removed or show.removed:
@@ -173,18 +173,18 @@ def _store(connection: sa.Connection, file: sa.Row, download: Download, *, repla
     return False
 
 
-def _store_text(connection: sa.Connection, episode_id: int, show: sa.Row, text: Text) -> bool:
+def _store_text(connection: Connection, episode_id: int, show: Show, text: Text) -> bool:
     follows_show = "language" in show.edited or text.language == show.language
     episodes.update(connection, episode_id, language=None if follows_show else text.language, wants_transcription=False)
     return store_transcript(connection, episode_id, text.segments, "publisher")
 
 
-def _schedule(connection: sa.Connection, file: sa.Row, **fields: object) -> None:
+def _schedule(connection: Connection, file: LinkedFile, **fields: object) -> None:
     wait = min(max((now() - (file.published or file.first_seen)) / 4, SOONEST_RECHECK), LATEST_RECHECK)
     feed_files.update(connection, file.episode_id, file.kind, checked=now(), recheck_at=now() + wait, **fields)
 
 
-def _note_failures(connection: sa.Connection, failed: Sequence[tuple[sa.Row, CastsearchError]]) -> None:
+def _note_failures(connection: Connection, failed: Sequence[tuple[LinkedFile, CastsearchError]]) -> None:
     for file, error in failed:
         if file.in_use is None:
             name = f"{file.show_title}: {file.title}"
@@ -195,7 +195,7 @@ def _note_failures(connection: sa.Connection, failed: Sequence[tuple[sa.Row, Cas
         queue_chosen(connection, show_id)
 
 
-def _failure_lines(failed: Sequence[tuple[sa.Row, CastsearchError]]) -> Iterator[str]:
+def _failure_lines(failed: Sequence[tuple[LinkedFile, CastsearchError]]) -> Iterator[str]:
     """One line for each show and cause. Missing chapters keep nothing from search, so only `status` lists them."""
     titles = defaultdict(list)
     for file, error in failed:

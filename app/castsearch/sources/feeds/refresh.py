@@ -2,8 +2,7 @@
 
 from datetime import timedelta
 from functools import partial
-
-import sqlalchemy as sa
+from typing import Any
 
 from castsearch.archive import Archive
 from castsearch.jobs.progress import Progress
@@ -13,7 +12,9 @@ from castsearch.sources.feeds.linked_files import FeedRun, feed_run, fetch_due_f
 from castsearch.sources.feeds.save import OLDER_PAGES, Reading, known_items, mark_read, store_reading
 from castsearch.sources.feeds.subscribe import stop_following
 from castsearch.store import problems
+from castsearch.store.database import Connection
 from castsearch.store.sources import feed_items, feeds
+from castsearch.store.sources.feeds import StoredFeed
 from castsearch.store.tables import now
 from castsearch_ingest.errors import CastsearchError
 from castsearch_ingest.feeds.crawl import BackCatalogue, Crawler, Front
@@ -36,12 +37,12 @@ def refresh_feeds(archive: Archive, progress: Progress) -> Report:
         if not subscribed:
             return Report()
         with feed_run(archive, progress) as run:
-            report = _visit_all(run, [feed for feed in subscribed if not is_waiting(feed)])
+            report = _visit_all(run, [feed for feed in subscribed if not is_waiting(feed.retry_at)])
             report.absorb(fetch_due_files(run))
         return report
 
 
-def _visit_all(run: FeedRun, due: list[sa.Row]) -> Report:
+def _visit_all(run: FeedRun, due: list[StoredFeed]) -> Report:
     report, unchanged = Report(), []
     with run.progress.task("Refreshing feeds", len(due), "feeds") as advance:
         for feed, outcome in run_by_host(partial(_visit, run), due, lambda feed: feed.url):
@@ -56,7 +57,7 @@ def _visit_all(run: FeedRun, due: list[sa.Row]) -> Report:
     return report
 
 
-def _visit(run: FeedRun, feed: sa.Row) -> Reading | Fetched:
+def _visit(run: FeedRun, feed: StoredFeed) -> Reading | Fetched:
     crawler = Crawler(run.fetcher, Access(feed.typed_url))
     is_recent = feed.fetched is not None and now() - feed.fetched < TRUST_VALIDATORS_FOR
     validators = Validators(feed.etag, feed.last_modified) if is_recent else Validators()
@@ -65,7 +66,8 @@ def _visit(run: FeedRun, feed: sa.Row) -> Reading | Fetched:
     pages = (*(front.feed.older_pages if front else ()), *feed.unread_pages)
     if pages:
         with run.archive.database.read() as connection:
-            waiting = is_waiting(problems.get(connection, OLDER_PAGES, str(feed.show_id)))
+            problem = problems.get(connection, OLDER_PAGES, str(feed.show_id))
+            waiting = is_waiting(problem.retry_at if problem else None)
             known = [] if waiting else known_items(feed_items.of_show(connection, feed.show_id))
         if not waiting:
             return Reading(front, crawler.read_older(pages, known))
@@ -74,7 +76,7 @@ def _visit(run: FeedRun, feed: sa.Row) -> Reading | Fetched:
     return Reading(front, BackCatalogue(unread_pages=tuple(dict.fromkeys(pages))), walked=not pages)
 
 
-def _store(connection: sa.Connection, show_id: int, outcome: Reading | CastsearchError) -> Report:
+def _store(connection: Connection, show_id: int, outcome: Reading | CastsearchError) -> Report:
     feed = feeds.get(connection, show_id)
     if feed is None or feed.removed:  # While it was being fetched.
         return Report()
@@ -85,12 +87,12 @@ def _store(connection: sa.Connection, show_id: int, outcome: Reading | Castsearc
             stop_following(connection, show_id)
             return Report(notes=[f"{feed.title}: no longer followed, as it has moved to the feed of {twin.title}"])
         return store_reading(connection, show_id, outcome)
-    about = {"name": feed.title, "show_id": show_id}
+    about: dict[str, Any] = {"name": feed.title, "show_id": show_id}
     record_failure(connection, feeds.STAGE, outcome, **about, longest_wait=LONGEST_WAIT_FOR_A_FEED)
     return Report(failures=[f"{feed.title}: {outcome}"])
 
 
-def _store_unchanged(connection: sa.Connection, unchanged: list[tuple[sa.Row, Validators | None]]) -> None:
+def _store_unchanged(connection: Connection, unchanged: list[tuple[StoredFeed, Validators | None]]) -> None:
     feeds.update(connection, [feed.show_id for feed, _ in unchanged], checked=now())
     for feed, new_validators in unchanged:
         if new_validators:

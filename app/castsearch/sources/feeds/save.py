@@ -6,14 +6,16 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 import orjson
-import sqlalchemy as sa
 
 from castsearch.jobs.report import Report
 from castsearch.jobs.retry import record_failure
 from castsearch.sources.feeds.backlog import choose_latest, queue_chosen
 from castsearch.store import episodes, problems, shows
+from castsearch.store.database import Connection
 from castsearch.store.sources import feed_files, feed_items, feeds
-from castsearch.store.sources.feed_files import CHAPTERS, TRANSCRIPT
+from castsearch.store.sources.feed_files import CHAPTERS, TRANSCRIPT, FeedFile
+from castsearch.store.sources.feed_items import StoredItem
+from castsearch.store.sources.feeds import StoredFeed
 from castsearch.store.tables import now
 from castsearch.text.languages import language_code
 from castsearch_ingest.feeds.concealment import Concealer
@@ -37,7 +39,7 @@ class Reading:
 
 @dataclass(frozen=True)
 class Destination:
-    feed: sa.Row
+    feed: StoredFeed
     concealer: Concealer
     honour_blocks: bool  # False once the owner has declared the show public.
 
@@ -47,7 +49,7 @@ def secrets_of(typed_url: str, first_url: str, url: str) -> frozenset[str]:
     return frozenset(feed_secrets(typed_url) | feed_secrets(first_url) | declared_secrets(url))
 
 
-def store_reading(connection: sa.Connection, show_id: int, reading: Reading, *, just_added: bool = False) -> Report:
+def store_reading(connection: Connection, show_id: int, reading: Reading, *, just_added: bool = False) -> Report:
     """All in the caller's transaction, so a feed is never marked as read without its items."""
     report, front = Report(), reading.front
     before = _subscription(connection, show_id)
@@ -79,17 +81,17 @@ def store_reading(connection: sa.Connection, show_id: int, reading: Reading, *, 
     return report
 
 
-def mark_read(connection: sa.Connection, show_id: int, validators: Validators, digest: str | None) -> None:
+def mark_read(connection: Connection, show_id: int, validators: Validators, digest: str | None) -> None:
     feeds.update(connection, [show_id], **asdict(validators), digest=digest, checked=now(), fetched=now())
 
 
-def _subscription(connection: sa.Connection, show_id: int) -> sa.Row:
+def _subscription(connection: Connection, show_id: int) -> StoredFeed:
     feed = feeds.get(connection, show_id)
     assert feed is not None
     return feed
 
 
-def _store_show(connection: sa.Connection, feed: sa.Row, front: Front) -> list[str]:
+def _store_show(connection: Connection, feed: StoredFeed, front: Front) -> list[str]:
     """A show turns private by itself, but only the owner makes it public again."""
     secrets = secrets_of(feed.typed_url, feed.first_url, front.url)
     closed = feed.closed or feed.private or front.feed.blocked or bool(secrets)
@@ -117,7 +119,7 @@ def _remarks(front: Front, stored: Report) -> Iterator[str]:
         yield f"it names a new address, which will be taken once it can be read: {front.failed_move}"
 
 
-def _note_older_pages(connection: sa.Connection, feed: sa.Row, reading: Reading) -> list[str]:
+def _note_older_pages(connection: Connection, feed: StoredFeed, reading: Reading) -> list[str]:
     if error := reading.older.error:
         record_failure(connection, OLDER_PAGES, error, name=feed.title, show_id=feed.show_id)
         return [f"its older pages could not all be read: {error}"]
@@ -126,11 +128,11 @@ def _note_older_pages(connection: sa.Connection, feed: sa.Row, reading: Reading)
     return []
 
 
-def known_items(rows: Sequence[sa.Row]) -> list[Sighting]:
+def known_items(rows: Sequence[StoredItem]) -> list[Sighting]:
     return [Sighting(row.guid, row.title, row.published, row.audio_key, row.estimated_duration) for row in rows]
 
 
-def store_items(connection: sa.Connection, to: Destination, listed: Sequence[Item]) -> Report:
+def store_items(connection: Connection, to: Destination, listed: Sequence[Item]) -> Report:
     items = distinct(item for item in listed if item.has_speech)[::-1]  # Oldest first, as ids should be.
     if not items:
         return Report()
@@ -152,7 +154,7 @@ def store_items(connection: sa.Connection, to: Destination, listed: Sequence[Ite
     return Report(added=len(new), updated=updated, unchanged=len(known) - updated)
 
 
-def _follows_backlog(feed: sa.Row, item: Item) -> bool:
+def _follows_backlog(feed: StoredFeed, item: Item) -> bool:
     """What a feed lists when it is first read is its backlog, from which `--latest` chooses afterwards."""
     if feed.fetched is None:
         return False
@@ -184,7 +186,7 @@ def _episode(to: Destination, item: Item) -> dict[str, Any]:
     }
 
 
-def _update_episode(connection: sa.Connection, to: Destination, row: sa.Row, item: Item) -> bool:
+def _update_episode(connection: Connection, to: Destination, row: StoredItem, item: Item) -> bool:
     """Say whether its title or date changed."""
     fields = _episode(to, item)
     # A feed that stops saying one of these does not undo it.
@@ -210,7 +212,7 @@ def _item_row(to: Destination, episode_id: int, item: Item, chosen: bool) -> dic
     }
 
 
-def store_links(connection: sa.Connection, show_id: int, items: Mapping[int, Item], touched: Collection[int]) -> None:
+def store_links(connection: Connection, show_id: int, items: Mapping[int, Item], touched: Collection[int]) -> None:
     """`items` are by episode id. The publisher has edited the `touched` ones, and so perhaps their files."""
     stored = feed_files.of_show(connection, show_id)
     rows = []
@@ -221,8 +223,7 @@ def store_links(connection: sa.Connection, show_id: int, items: Mapping[int, Ite
                 feed_files.delete(connection, episode_id, kind)
                 row = None
             if row is None and links:
-                unread = dict.fromkeys(feed_files.table.c.keys())
-                rows.append(unread | {"episode_id": episode_id, "kind": kind, "links": links, "first_seen": now()})
+                rows.append(FeedFile(episode_id, kind, links, None, None, None, now(), None, None))
             elif row and (row.links != links or episode_id in touched):
                 rows.append(_relinked(connection, row, links, episode_id in touched))
     feed_files.save(connection, rows)
@@ -239,13 +240,13 @@ def _differ(key: Callable[[str], str], old: Links, new: Links) -> bool:
     return old != new and [key(link["url"]) for link in old] != [key(link["url"]) for link in new]
 
 
-def _relinked(connection: sa.Connection, row: sa.Row, links: Links, touched: bool) -> dict[str, Any]:
+def _relinked(connection: Connection, row: FeedFile, links: Links, touched: bool) -> FeedFile:
     """Files of the same names are only checked again, a limited number each sync: their links may change every time."""
-    fields = row._asdict() | {"links": links}
+    new = replace(row, links=links)
     if moved := _differ(link_key, row.links, links):
-        fields |= {"etag": None, "last_modified": None}
+        new = replace(new, etag=None, last_modified=None)
         if row.in_use is None:
             problems.clear(connection, row.kind, str(row.episode_id))
     if (moved or touched) and row.in_use is not None:
-        fields["recheck_at"] = min(row.recheck_at, now())
-    return fields
+        new = replace(new, recheck_at=min(row.recheck_at or now(), now()))
+    return new

@@ -5,8 +5,6 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import partial
 
-import sqlalchemy as sa
-
 from castsearch.archive import Archive
 from castsearch.jobs.progress import Progress
 from castsearch.jobs.report import AddOptions, Report
@@ -14,7 +12,9 @@ from castsearch.jobs.retry import LONGEST_WAIT_FOR_A_FEED, may_pass, record_fail
 from castsearch.sources.feeds.linked_files import FeedRun, feed_run, fetch_files_of
 from castsearch.sources.feeds.save import OLDER_PAGES, Reading, known_items, secrets_of, store_reading
 from castsearch.store import problems, shows
+from castsearch.store.database import Connection
 from castsearch.store.sources import feed_files, feed_items, feeds
+from castsearch.store.sources.feeds import StoredFeed
 from castsearch_ingest.errors import BadInput, CastsearchError, NotFound
 from castsearch_ingest.feeds.crawl import MAX_ITEMS, Crawler, Front
 from castsearch_ingest.feeds.identity import Sighting, sighting
@@ -109,7 +109,7 @@ def _visit(fetcher: Fetcher, address: Address) -> Reading | list[Address]:
 
 
 def _store(
-    connection: sa.Connection,
+    connection: Connection,
     address: Address,
     outcome: Reading | CastsearchError,
     options: AddOptions,
@@ -139,12 +139,12 @@ def _store(
         report.failures.append(f"{name}: {outcome}")
 
 
-def existing_feed(connection: sa.Connection, address: Address, front: Front | None) -> sa.Row | None:
+def existing_feed(connection: Connection, address: Address, front: Front | None) -> StoredFeed | None:
     found = feeds.at(connection, {address.url, front.url if front else address.url})
     return _same_feed_elsewhere(connection, address, front) if front and not found else found
 
 
-def _same_feed_elsewhere(connection: sa.Connection, address: Address, front: Front) -> sa.Row | None:
+def _same_feed_elsewhere(connection: Connection, address: Address, front: Front) -> StoredFeed | None:
     """It moved without saying so, or its token was issued anew: most of what it lists is there under the same title."""
     listed = {sighting(item) for item in front.feed.items if item.has_speech}
     is_secret = bool(secrets_of(address.typed_url, address.url, front.url))
@@ -164,7 +164,7 @@ def _lasting(one: Sighting, is_secret: bool) -> Sighting:
 
 
 def open_subscription(
-    connection: sa.Connection, address: Address, front: Front | None, existing: sa.Row | None, options: AddOptions
+    connection: Connection, address: Address, front: Front | None, existing: StoredFeed | None, options: AddOptions
 ) -> int:
     """Create or renew a subscription, with the owner's options as edits that no feed overrides. Returns its show."""
     latest = None if options.latest is None or options.latest > MAX_ITEMS else options.latest
@@ -226,7 +226,7 @@ def unsubscribe(archive: Archive, show_id: int) -> str:
     return feed.title
 
 
-def stop_following(connection: sa.Connection, show_id: int) -> None:
+def stop_following(connection: Connection, show_id: int) -> None:
     feeds.update(connection, [show_id], followed=False)
     for stage in (feeds.STAGE, OLDER_PAGES):
         problems.clear(connection, stage, str(show_id))

@@ -6,8 +6,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-import sqlalchemy as sa
-
 from castsearch.archive import Archive
 from castsearch.jobs.progress import Progress
 from castsearch.jobs.report import AddOptions, Report
@@ -16,7 +14,9 @@ from castsearch.sources.folders.moves import follow_folder, free_reused_names
 from castsearch.sources.folders.names import printable
 from castsearch.sources.folders.scan import Listing, list_named, walk
 from castsearch.store import episodes, problems, shows
+from castsearch.store.database import Connection
 from castsearch.store.sources import files, folders
+from castsearch.store.sources.files import KnownFile
 
 FOLDER_STAGE = "folder"
 
@@ -81,7 +81,7 @@ def _follow_moves(archive: Archive, listings: Iterable[Listing]) -> None:
 
 
 def _notes(
-    connection: sa.Connection, listings: Sequence[Listing], rows: Sequence[sa.Row], given: dict[str, Any]
+    connection: Connection, listings: Sequence[Listing], rows: Sequence[KnownFile], given: dict[str, Any]
 ) -> list[str]:
     found = (shows.get(connection, show_id) for show_id in sorted({row.show_id for row in rows if row.episode_id}))
     notes = [f"{show.title} is private: it is visible only with the token." for show in found if show and show.private]
@@ -115,7 +115,7 @@ def _note_missing(archive: Archive, tops: Sequence[Path]) -> None:
                 problems.clear(connection, STAGE, name)
 
 
-def resolve_options(connection: sa.Connection, options: AddOptions, is_folder: bool) -> dict[str, Any]:
+def resolve_options(connection: Connection, options: AddOptions, is_folder: bool) -> dict[str, Any]:
     """The options that were given, with a show's name turned into its id."""
     given = {"language": options.language, "private": options.private}
     given = {name: value for name, value in given.items() if value is not None}
@@ -130,7 +130,7 @@ def resolve_options(connection: sa.Connection, options: AddOptions, is_folder: b
 
 
 def restore_removed(
-    connection: sa.Connection, places: Sequence[Path], rows: Sequence[sa.Row], is_folder: bool, given: dict[str, Any]
+    connection: Connection, places: Sequence[Path], rows: Sequence[KnownFile], is_folder: bool, given: dict[str, Any]
 ) -> None:
     """Adding a folder brings back its show, if that was removed. An episode removed by itself returns when named."""
     restored = [row for row in rows if (not is_folder if row.removed else row.show_removed)]
@@ -144,14 +144,14 @@ def restore_removed(
     files.mark_stale(connection, restored)
 
 
-def _restore_show(connection: sa.Connection, show_id: int) -> None:
+def _restore_show(connection: Connection, show_id: int) -> None:
     """It returns empty, so that adding one file does not bring back all the others."""
     if shows.update(connection, show_id, removed=False):
         for episode_id in episodes.ids_of_show(connection, show_id):
             episodes.update(connection, episode_id, removed=True)
 
 
-def apply_options(connection: sa.Connection, rows: Sequence[sa.Row], is_folder: bool, given: dict[str, Any]) -> int:
+def apply_options(connection: Connection, rows: Sequence[KnownFile], is_folder: bool, given: dict[str, Any]) -> int:
     """Returns how many episodes were changed. A folder's options are its show's; a file's are its episode's."""
     if not given:
         return 0

@@ -6,8 +6,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-import sqlalchemy as sa
-
 from castsearch.archive import Archive
 from castsearch.jobs.progress import Progress
 from castsearch.jobs.report import Report
@@ -17,7 +15,10 @@ from castsearch.sources.folders.privacy import PrivateFiles
 from castsearch.sources.folders.read import Reading, read_group
 from castsearch.sources.folders.scan import Group, Listing, mark_of
 from castsearch.store import episodes, problems, shows
+from castsearch.store.database import Connection
+from castsearch.store.shows import Show
 from castsearch.store.sources import files, folders
+from castsearch.store.sources.files import KnownFile
 from castsearch.transcripts.save import store_transcript
 
 _BATCH_EPISODES, _BATCH_BYTES = 500, 4 * 2**20  # A transaction short enough to keep no other writer waiting.
@@ -28,7 +29,7 @@ STAGE = "file"
 class Shelf:
     """Where episodes go, within one transaction: the options and the show that hold at each path."""
 
-    connection: sa.Connection
+    connection: Connection
     report: Report
     troubled: set[str]  # The files that have a problem on record.
     private_files: PrivateFiles
@@ -42,7 +43,7 @@ class Shelf:
             self._options[path] = folders.options_at(self.connection, path)
         return self._options[path]
 
-    def show_for(self, folder: Path, named_show_id: int | None) -> sa.Row:
+    def show_for(self, folder: Path, named_show_id: int | None) -> Show:
         if (folder, named_show_id) not in self._shows:
             show_id = named_show_id or folders.show_of(self.connection, folder) or self._create_show(folder)
             self._shows[folder, named_show_id] = shows.get(self.connection, show_id)
@@ -93,7 +94,7 @@ def store_changes(
 
 
 def _changed(
-    listing: Listing, rows: Sequence[sa.Row], retried: set[str], again: bool, report: Report
+    listing: Listing, rows: Sequence[KnownFile], retried: set[str], again: bool, report: Report
 ) -> Iterator[Group]:
     known = defaultdict(list)
     for row in rows:
@@ -122,7 +123,7 @@ def _batches(groups: Sequence[Group]) -> Iterator[list[Group]]:
             batch, size = [], 0
 
 
-def known_files(connection: sa.Connection, listing: Listing, is_whole: bool) -> Sequence[sa.Row]:
+def known_files(connection: Connection, listing: Listing, is_whole: bool) -> Sequence[KnownFile]:
     if is_whole:
         return files.of_folder(connection, listing.folder)
     return [row for group in listing.groups for row in files.of_stems(connection, listing.folder, [group.stem])]
@@ -145,7 +146,7 @@ def store_reading(shelf: Shelf, reading: Reading) -> None:
     _note_failures(shelf, reading, episode_id)
 
 
-def _store_episode(shelf: Shelf, reading: Reading, known: sa.Row | None, rows: Sequence[sa.Row]) -> int | None:
+def _store_episode(shelf: Shelf, reading: Reading, known: KnownFile | None, rows: Sequence[KnownFile]) -> int | None:
     connection, folder = shelf.connection, reading.group.folder
     options = shelf.options_for(reading)
     moved = None if known else follow_file(connection, reading, may_be_copy="show_id" not in options)
@@ -171,12 +172,12 @@ def _store_episode(shelf: Shelf, reading: Reading, known: sa.Row | None, rows: S
     return episode_id
 
 
-def _changes_show(connection: sa.Connection, earlier: sa.Row, folder: Path) -> bool:
+def _changes_show(connection: Connection, earlier: KnownFile, folder: Path) -> bool:
     """An episode follows its file to another folder's show, unless the owner had named a show for it."""
     return earlier.folder != str(folder) and folders.show_of(connection, Path(earlier.folder)) == earlier.show_id
 
 
-def _fields(reading: Reading, show: sa.Row, options: dict[str, Any]) -> dict[str, Any]:
+def _fields(reading: Reading, show: Show, options: dict[str, Any]) -> dict[str, Any]:
     language = options.get("language") or (None if "language" in show.edited else reading.language)
     return {
         "title": reading.title,
@@ -187,13 +188,13 @@ def _fields(reading: Reading, show: sa.Row, options: dict[str, Any]) -> dict[str
     }
 
 
-def _update(shelf: Shelf, reading: Reading, episode_id: int, rows: Sequence[sa.Row], changes_show: bool) -> None:
+def _update(shelf: Shelf, reading: Reading, episode_id: int, rows: Sequence[KnownFile], changes_show: bool) -> None:
     connection, options = shelf.connection, shelf.options_for(reading)
     episode: Any = episodes.get(connection, episode_id)
     old_show = shelf.show_for(reading.group.folder, episode.show_id)
     show = shelf.show_for(reading.group.folder, options.get("show_id")) if changes_show else old_show
     show = old_show if show.removed else show
-    fields = _fields(reading, show, options) | {"show_id": show.id}
+    fields: dict[str, Any] = _fields(reading, show, options) | {"show_id": show.id}
     if not show.private and (old_show.private or shelf.private_files.are_source_of(reading, other_than=episode_id)):
         fields["private"] = True  # Moving a file does not publish it.
     if not reading.segments and episode.transcript_origin:
@@ -209,7 +210,7 @@ def _update(shelf: Shelf, reading: Reading, episode_id: int, rows: Sequence[sa.R
     shelf.report.unchanged += not changed
 
 
-def _has_other_audio(reading: Reading, rows: Sequence[sa.Row]) -> bool:
+def _has_other_audio(reading: Reading, rows: Sequence[KnownFile]) -> bool:
     heard = {reading.digests.get(file.name) for file in reading.group.files if file.kind is Kind.AUDIO}
     return bool(rows) and not any(row.digest in heard for row in rows)
 

@@ -6,12 +6,11 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
-import sqlalchemy as sa
-
 from castsearch.sources.folders.read import Reading, digest_of
 from castsearch.sources.folders.scan import Group, Listing, mark_of
-from castsearch.store.database import Database
+from castsearch.store.database import Connection, Database
 from castsearch.store.sources import files, folders
+from castsearch.store.sources.files import KnownFile
 
 Place = tuple[Path, str]  # A folder and a stem.
 
@@ -34,7 +33,7 @@ def follow_folder(database: Database, listing: Listing) -> None:
                 _carry_privacy(connection, old, listing.folder)
 
 
-def _former_place(connection: sa.Connection, digests: dict[str, str]) -> Path | None:
+def _former_place(connection: Connection, digests: dict[str, str]) -> Path | None:
     votes = Counter(
         folder
         for name, digest in digests.items()
@@ -47,13 +46,13 @@ def _former_place(connection: sa.Connection, digests: dict[str, str]) -> Path | 
     return None
 
 
-def _carry_show(connection: sa.Connection, old: Path, new: Path) -> None:
+def _carry_show(connection: Connection, old: Path, new: Path) -> None:
     show_id = folders.options_at(connection, old).get("show_id") or folders.show_of(connection, old)
     if show_id:
         folders.set_show(connection, new, show_id)
 
 
-def _carry_privacy(connection: sa.Connection, old: Path, new: Path) -> None:
+def _carry_privacy(connection: Connection, old: Path, new: Path) -> None:
     """A tree that was added as private stays so, also for the folders that appear in it later."""
     while old.name == new.name != "" and not old.parent.exists() and folders.options_at(connection, old.parent):
         old, new = old.parent, new.parent
@@ -61,9 +60,9 @@ def _carry_privacy(connection: sa.Connection, old: Path, new: Path) -> None:
         folders.remember(connection, new, True, {"private": True})
 
 
-def free_reused_names(database: Database, known: Sequence[tuple[Listing, Sequence[sa.Row]]]) -> None:
+def free_reused_names(database: Database, known: Sequence[tuple[Listing, Sequence[KnownFile]]]) -> None:
     """When files are renumbered or rotated, a name that we know holds another episode, and content must decide."""
-    astray: dict[Place, list[sa.Row]] = defaultdict(list)
+    astray: dict[Place, list[KnownFile]] = defaultdict(list)
     changed: dict[Place, Group] = {}
     for listing, rows in known:
         marks = set(map(mark_of, rows))
@@ -87,7 +86,7 @@ def free_reused_names(database: Database, known: Sequence[tuple[Listing, Sequenc
                 files.set_aside(connection, astray[place])
 
 
-def follow_group(connection: sa.Connection, group: Group) -> list[sa.Row]:
+def follow_group(connection: Connection, group: Group) -> list[KnownFile]:
     """The known files of a group's episode. Its stem changes as files come and go: talk.en.vtt joins talk.mp3."""
     names = {file.name for file in group.files}
     rows = files.of_stems(connection, group.folder, {group.stem} | files.stems_of(connection, group.folder, names))
@@ -97,7 +96,7 @@ def follow_group(connection: sa.Connection, group: Group) -> list[sa.Row]:
     return sorted((row for row in rows if row.stem not in kept), key=lambda row: row.stem != group.stem)
 
 
-def follow_file(connection: sa.Connection, reading: Reading, may_be_copy: bool) -> sa.Row | None:
+def follow_file(connection: Connection, reading: Reading, may_be_copy: bool) -> KnownFile | None:
     """The known file that one of these is. Equal content alone is not enough while the other file is still there."""
     folder = reading.group.folder
     for name, digest in reading.digests.items():
@@ -111,5 +110,5 @@ def follow_file(connection: sa.Connection, reading: Reading, may_be_copy: bool) 
     return None
 
 
-def is_gone(row: sa.Row) -> bool:
+def is_gone(row: KnownFile) -> bool:
     return not os.path.lexists(Path(row.folder, row.name))

@@ -5,20 +5,20 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
-import sqlalchemy as sa
-
 from castsearch.sources.folders.moves import is_gone
 from castsearch.sources.folders.read import Reading
 from castsearch.store import segments
+from castsearch.store.database import Connection
+from castsearch.store.sources.files import KnownFile
 from castsearch.text.words import Wording, wording_of
 
 
 class PrivateFiles:
     """The files of private episodes and shows, as they were known before a scan began to change that."""
 
-    def __init__(self, rows: Sequence[sa.Row]) -> None:
-        self._by_digest: dict[str, list[sa.Row]] = defaultdict(list)
-        self._by_place: dict[str, list[sa.Row]] = defaultdict(list)  # By folder, and by name.
+    def __init__(self, rows: Sequence[KnownFile]) -> None:
+        self._by_digest: dict[str, list[KnownFile]] = defaultdict(list)
+        self._by_place: dict[str, list[KnownFile]] = defaultdict(list)  # By folder, and by name.
         self._stems: set[tuple[str, str]] = set()
         self._gone_from = cache(lambda place: {row.episode_id for row in self._by_place[place] if is_gone(row)})
         self._wordings: dict[int, Wording] = {}
@@ -37,7 +37,7 @@ class PrivateFiles:
             for row in self._by_digest.get(digest, ())
         )
 
-    def are_rewritten_in(self, connection: sa.Connection, reading: Reading) -> bool:
+    def are_rewritten_in(self, connection: Connection, reading: Reading) -> bool:
         """Whether it translates a private file (talk.de.vtt), or is one that was both edited and renamed or moved."""
         folder = str(reading.group.folder)
         if (folder, reading.group.stem.rpartition(".")[0]) in self._stems:
@@ -49,7 +49,7 @@ class PrivateFiles:
         return any(2 * len(wording & self._wordings[each]) > len(self._wordings[each]) for each in gone)
 
 
-def _has_left(row: sa.Row) -> bool:
+def _has_left(row: KnownFile) -> bool:
     try:
         return Path(row.folder, row.name).stat().st_mtime_ns != row.modified
     except OSError:

@@ -6,7 +6,6 @@ from itertools import compress
 from typing import Any
 
 import numpy as np
-import sqlalchemy as sa
 from scipy.sparse import csr_array
 
 from castsearch.archive import Archive
@@ -15,7 +14,9 @@ from castsearch.index.catalog import Catalog
 from castsearch.index.topic_space import best_first
 from castsearch.jobs.progress import Progress
 from castsearch.store import listings
+from castsearch.store.database import Connection
 from castsearch.store.derived import mixtures, topics
+from castsearch.store.derived.topics import StoredTopic
 from castsearch.text.languages import DEFAULT_LANGUAGE, is_stop_word
 from castsearch.text.words import fold, split_words
 from castsearch.topics import labels, matching
@@ -28,7 +29,6 @@ from castsearch.topics.vocabulary import Corpus
 
 TYPICAL_SEGMENTS = 24
 _LABEL_KEYWORDS = 3
-_WORDINGS = sa.select(*topics.table.c["id", "keywords", "automatic_label", "automatically_hidden"])
 
 
 @dataclass(frozen=True)
@@ -98,7 +98,7 @@ def _typical_texts(archive: Archive, catalog: Catalog, entries: np.ndarray, matr
     return ["\n".join(rows[segment_id].text for segment_id in sorted(rows)) for rows in found]
 
 
-def publish_topics(connection: sa.Connection, model_id: int, descriptions: Sequence[Description]) -> Published:
+def publish_topics(connection: Connection, model_id: int, descriptions: Sequence[Description]) -> Published:
     old = topics.remembered(connection)
     similarity = matching.similarities([row.signature for row in old], [each.signature for each in descriptions])
     matched = matching.match(similarity, [row.retired is not None for row in old])
@@ -115,7 +115,7 @@ def publish_topics(connection: sa.Connection, model_id: int, descriptions: Seque
     return Published(kept=len(matched), new=len(ids) - len(matched), retired=len(leaving))
 
 
-def _labels(descriptions: Sequence[Description], ancestors: Sequence[sa.Row | None]) -> list[str]:
+def _labels(descriptions: Sequence[Description], ancestors: Sequence[StoredTopic | None]) -> list[str]:
     """A topic keeps its automatic label for as long as that fits."""
     chosen: dict[int, str] = {}
     for at, (description, ancestor) in enumerate(zip(descriptions, ancestors, strict=True)):
@@ -142,12 +142,12 @@ def _fields(description: Description, label: str) -> dict[str, Any]:
 def drop_unsaid_keywords(archive: Archive) -> None:
     """Retired topics too, since their pages stay. A topic with no keyword left is hidden."""
     with archive.database.read() as connection:
-        if connection.execute(_WORDINGS.limit(1)).first() is None:
+        if not topics.remembered(connection, limit=1):
             return
     catalog = current_catalog(archive, Progress(on_screen=False, data_dir=archive.settings.data_dir), owner=True)
     said = set(compress(catalog.vocabulary.folded, catalog.word_counts.tolist()))
     with archive.database.write() as connection:
-        for topic in connection.execute(_WORDINGS).all():
+        for topic in topics.remembered(connection, limit=None):
             keywords = [keyword for keyword in topic.keywords if _is_said(keyword, said)]
             label = topic.automatic_label
             if not _is_said(label, said):

@@ -4,13 +4,14 @@ import hashlib
 from dataclasses import dataclass
 from datetime import timedelta
 
-import sqlalchemy as sa
-
 from castsearch.archive import Archive
 from castsearch.jobs.progress import Progress
 from castsearch.settings import Settings
 from castsearch.stages.topics.options import TrainOptions
+from castsearch.store import listings
+from castsearch.store.database import Connection
 from castsearch.store.derived import mixtures, models, topics
+from castsearch.store.derived.models import StoredModel
 from castsearch.store.tables import now
 
 GROWTH = 1.1
@@ -24,9 +25,9 @@ class TrainingText:
     digest: str
 
 
-def training_text(connection: sa.Connection, settings: Settings) -> TrainingText:
+def training_text(connection: Connection, settings: Settings) -> TrainingText:
     """The public shows, unless most text is private or the site is closed."""
-    episodes = models.episodes_with_text(connection)
+    episodes = sorted(listings.with_text(connection))
     private_words = sum(episode.word_count for episode in episodes if episode.private)
     owner = settings.require_token or 2 * private_words > sum(episode.word_count for episode in episodes)
     chosen = [episode for episode in episodes if owner or not episode.private]
@@ -34,7 +35,7 @@ def training_text(connection: sa.Connection, settings: Settings) -> TrainingText
     return TrainingText(owner, sum(episode.word_count for episode in chosen), digest.hexdigest())
 
 
-def is_stale(connection: sa.Connection, model: sa.Row, text: TrainingText) -> bool:
+def is_stale(connection: Connection, model: StoredModel, text: TrainingText) -> bool:
     """Folding in cannot learn new words, nor forget those of a show that was removed or made private."""
     return (
         text.words >= GROWTH * model.word_count

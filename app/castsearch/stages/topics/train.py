@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, pairwise
 
 import numpy as np
-import sqlalchemy as sa
 
 from castsearch.archive import Archive
 from castsearch.index.cache import current_catalog
@@ -14,6 +13,7 @@ from castsearch.stages.topics.options import TrainOptions
 from castsearch.stages.topics.publish import Published, describe_topics, publish_topics
 from castsearch.stages.topics.schedule import TrainingText, training_text
 from castsearch.store import listings
+from castsearch.store.database import Connection
 from castsearch.store.derived import mixtures, models
 from castsearch.store.derived.mixtures import Folded
 from castsearch.text.fillers import can_carry_a_subject
@@ -75,7 +75,7 @@ def train_holding_lock(archive: Archive, options: TrainOptions, progress: Progre
         return publish_topics(connection, model_id, descriptions)
 
 
-def _model_to_continue(connection: sa.Connection, options: TrainOptions, text: TrainingText) -> TopicModel | None:
+def _model_to_continue(connection: Connection, options: TrainOptions, text: TrainingText) -> TopicModel | None:
     """The model in use, if it has the same options. One that knows private words is no start for a public one."""
     old = models.current(connection, text.owner)
     if old is None or options != TrainOptions(old.name, old.asked_topics, old.seed):
@@ -92,10 +92,8 @@ def fold_in_waiting(archive: Archive, progress: Progress) -> None:
         model_id = models.current_id(connection, owner=True)
         if model_id is None:
             return
-        waiting, model = (
-            mixtures.missing(connection, model_id),
-            TopicModel.from_arrays(models.load(connection, model_id)),
-        )
+        waiting = [episode.id for episode in mixtures.missing(connection, model_id)]
+        model = TopicModel.from_arrays(models.load(connection, model_id))
     catalog = current_catalog(archive, progress, owner=True)
     for folded in fold_in(model, catalog, entries_of(catalog, waiting), progress):
         with archive.database.write() as connection:

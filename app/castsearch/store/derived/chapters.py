@@ -5,7 +5,8 @@ from typing import NamedTuple, TypedDict
 
 import sqlalchemy as sa
 
-from castsearch.store import episodes, listings, segments, shows
+from castsearch.store import episodes, listings, segments
+from castsearch.store.records import read_all
 from castsearch.store.tables import Text, metadata
 
 METHOD = 2  # Raise it when chapters are found or titled differently: the next sync then does them all again.
@@ -37,6 +38,12 @@ class Found(NamedTuple):
     items: list[Item]
 
 
+class SegmentPlace(NamedTuple):
+    id: int
+    start: int | None
+    word_offset: int
+
+
 def save(connection: sa.Connection, found: Sequence[Found]) -> None:
     """Store each episode's chapters, unless its text has changed or gone meanwhile."""
     ids = [each.episode_id for each in found]
@@ -57,20 +64,14 @@ def of_episode(connection: sa.Connection, episode_id: int) -> list[Item]:
     return connection.scalar(sa.select(table.c["items"]).where(table.c.episode_id == episode_id)) or []
 
 
-def missing(connection: sa.Connection) -> list[sa.Row]:
-    """Episodes, newest first, whose present text has no chapters from us or from their publisher."""
-    current = (table.c.episode_id == _episode.id) & (table.c.revision == _episode.revision)
-    current &= (table.c.language == _language) & (table.c.method == METHOD)
-    chosen = sa.select(_episode.id, _episode.revision, _episode.word_count, _language.label("language"))
-    chosen = chosen.select_from(episodes.table.join(shows.table).outerjoin(table, current))
-    chosen = chosen.where(listings.visible(owner=True), _episode.segment_count > 0, table.c.episode_id.is_(None))
-    # An empty list is as good as none.
-    chosen = chosen.where(sa.func.coalesce(sa.cast(_episode.publisher_chapters, sa.Text), "[]") == "[]")
-    return list(connection.execute(chosen.order_by(_episode.published.desc().nulls_last(), _episode.id.desc())))
+def missing(connection: sa.Connection) -> list[listings.ChangedEpisode]:
+    """List the episodes whose present text has no chapters from us or from their publisher."""
+    none_published = sa.func.coalesce(sa.cast(_episode.publisher_chapters, sa.Text), "[]") == "[]"
+    none_found = listings.lacks_row(table, table.c.language == _language, table.c.method == METHOD)
+    return listings.with_text(connection, none_published, none_found)
 
 
-def segment_places(connection: sa.Connection, episode_id: int) -> list[sa.Row]:
-    """(id, start, word_offset) of an episode's segments, in order."""
+def segment_places(connection: sa.Connection, episode_id: int) -> list[SegmentPlace]:
     segment = segments.table.c
     chosen = sa.select(segment.id, segment.start, segment.word_offset).where(segment.episode_id == episode_id)
-    return list(connection.execute(chosen.order_by(segment.position)).all())
+    return read_all(SegmentPlace, connection.execute(chosen.order_by(segment.position)))

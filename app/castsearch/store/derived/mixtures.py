@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import sqlalchemy as sa
 
-from castsearch.store import archive, episodes, listings, shows
+from castsearch.store import archive, episodes, listings
 from castsearch.store.tables import BigInt, metadata
 
 table = sa.Table(
@@ -35,11 +35,6 @@ class Mixtures(NamedTuple):
     values: np.ndarray  # float32
     topics: np.ndarray  # int32 positions in the model
     starts: np.ndarray  # int64, one more than there are segments
-
-    def dense(self, topic_count: int) -> np.ndarray:
-        matrix = np.zeros((len(self.starts) - 1, topic_count), np.float32)
-        matrix[np.repeat(np.arange(len(matrix)), np.diff(self.starts)), self.topics] = self.values
-        return matrix
 
 
 def encode(matrix: np.ndarray) -> bytes:
@@ -92,26 +87,13 @@ def forget(connection: sa.Connection, episode_id: int) -> None:
     connection.execute(table.delete().where(table.c.episode_id == episode_id))
 
 
-def since(connection: sa.Connection, model_id: int, change: int) -> Iterator[sa.Row]:
-    """(episode_id, revision, change, data) of each episode, private ones too, that is newer than `change`."""
-    chosen = sa.select(table.c.episode_id, table.c.revision, table.c.change, table.c.data)
-    chosen = chosen.where(table.c.model_id == model_id, table.c.change > change)
-    yield from connection.execute(chosen.execution_options(yield_per=200))
+def since(connection: sa.Connection, model_id: int, change: int) -> Iterator[Folded]:
+    """Yield the mixtures saved after a change, private episodes' too."""
+    chosen = sa.select(*table.c[Folded._fields]).where(table.c.model_id == model_id, table.c.change > change)
+    yield from map(Folded._make, connection.execute(chosen.execution_options(yield_per=200)))
 
 
-def of_episode(connection: sa.Connection, model_id: int, episode_id: int, revision: int) -> Mixtures | None:
-    wanted = (table.c.episode_id == episode_id, table.c.model_id == model_id, table.c.revision == revision)
-    data = connection.scalar(sa.select(table.c.data).where(*wanted))
-    return None if data is None else decode(data)
-
-
-def missing(connection: sa.Connection, model_id: int) -> list[int]:
-    """Episodes whose present text has not been folded in to this model."""
-    episode = episodes.table.c
-    current = (
-        (table.c.episode_id == episode.id) & (table.c.model_id == model_id) & (table.c.revision == episode.revision)
-    )
-    current &= table.c.change > episode.change  # A new language changes the terms, though not the revision.
-    chosen = sa.select(episode.id).select_from(episodes.table.join(shows.table).outerjoin(table, current))
-    chosen = chosen.where(listings.visible(owner=True), episode.segment_count > 0, table.c.episode_id.is_(None))
-    return list(connection.scalars(chosen.order_by(episode.id)))
+def missing(connection: sa.Connection, model_id: int) -> list[listings.ChangedEpisode]:
+    """List the episodes whose present text has not been folded in to this model."""
+    newer = table.c.change > episodes.table.c.change  # A new language changes the terms, though not the revision.
+    return listings.with_text(connection, listings.lacks_row(table, table.c.model_id == model_id, newer))

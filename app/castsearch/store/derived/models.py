@@ -2,33 +2,41 @@
 
 import io
 from collections.abc import Collection, Mapping
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass
+from datetime import datetime
+from typing import TYPE_CHECKING, Annotated, Any
 
 import sqlalchemy as sa
 
 from castsearch.store import archive, episodes, listings, shows
-from castsearch.store.tables import BigInt, Moment, Text, metadata, now
+from castsearch.store.records import Id, SmallInt, column, read_first, table_of
+from castsearch.store.tables import BigInt, metadata, now
 
 if TYPE_CHECKING:
     import numpy as np  # Imported where it is used, since `status` reads this file and needs no arrays.
 
-table = sa.Table(
-    "models",
-    metadata,
-    sa.Column("id", BigInt, primary_key=True),
-    sa.Column("name", Text, nullable=False),
-    sa.Column("asked_topics", sa.Integer),  # Null when the number was chosen from the data.
-    sa.Column("seed", BigInt, nullable=False),
-    sa.Column("continued", sa.Boolean, nullable=False),  # It started from the model before it.
-    sa.Column("trained", Moment, nullable=False),
-    sa.Column("topic_count", sa.Integer, nullable=False),
-    sa.Column("term_count", sa.Integer, nullable=False),
-    sa.Column("word_count", BigInt, nullable=False),
-    sa.Column("text_digest", Text, nullable=False),
-    sa.Column("perplexity", sa.Float),
-    sa.Column("arrays", sa.LargeBinary),
-    sqlite_autoincrement=True,
-)
+
+@dataclass(frozen=True, slots=True)
+class ModelFigures:
+    id: Id
+    name: str
+    asked_topics: Annotated[int | None, column(type_=sa.Integer)]  # Null when the number was chosen from the data.
+    seed: int
+    continued: bool  # It started from the model before it.
+    trained: datetime
+    topic_count: SmallInt
+    term_count: SmallInt
+    word_count: int
+    text_digest: str
+    perplexity: float | None
+
+
+@dataclass(frozen=True, slots=True)
+class StoredModel(ModelFigures):
+    private: bool  # It was learnt from text that only the owner may see.
+
+
+table = table_of("models", ModelFigures, sa.Column("arrays", sa.LargeBinary), sqlite_autoincrement=True)
 
 # Which models learnt from an episode. If it is private now, so are their words.
 learnt = sa.Table(
@@ -50,10 +58,10 @@ def learnt_private_text(model_id: sa.ColumnElement[int]) -> sa.Exists:
     ).exists()
 
 
-def current(connection: sa.Connection, owner: bool) -> sa.Row | None:
-    """The figures of the model in use, and whether it is `private`: learnt from text that only the owner may see."""
+def current(connection: sa.Connection, owner: bool) -> StoredModel | None:
+    """Return the model in use, if this audience may see it."""
     chosen = sa.select(*_FIGURES, learnt_private_text(table.c.id).label("private"))
-    row = connection.execute(chosen.where(_IN_USE)).first()
+    row = read_first(StoredModel, connection.execute(chosen.where(_IN_USE)))
     return row if row is not None and (owner or not row.private) else None
 
 
@@ -103,14 +111,3 @@ def learnt_withdrawn_text(connection: sa.Connection, model_id: int, owner: bool)
     """Whether the newest model learnt from an episode that this audience can no longer see."""
     withdrawn = _LEARNT.where(learnt.c.last_model_id == model_id, ~listings.visible(owner))
     return connection.scalar(withdrawn.limit(1)) is not None
-
-
-def episodes_with_text(connection: sa.Connection) -> list[sa.Row]:
-    """What decides whether a model is stale, in order of id."""
-    episode = episodes.table.c
-    columns = (episode.id, episode.revision, episode.word_count)
-    chosen = sa.select(*columns, listings.language.label("language"), listings.is_private.label("private"))
-    chosen = chosen.select_from(episodes.table.join(shows.table)).where(
-        listings.visible(True), episode.segment_count > 0
-    )
-    return list(connection.execute(chosen.order_by(episode.id)))

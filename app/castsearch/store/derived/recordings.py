@@ -1,10 +1,13 @@
 """Our copies of episodes' audio, and which episodes need one or wait to be transcribed."""
 
+from typing import NamedTuple
+
 import sqlalchemy as sa
 
 from castsearch.store import episodes, listings, shows
 from castsearch.store.derived import spans
-from castsearch.store.tables import BigInt, Moment, Text, metadata
+from castsearch.store.records import read_all
+from castsearch.store.tables import BigInt, Text, metadata
 
 table = sa.Table(
     "recordings",
@@ -20,36 +23,48 @@ _PRESENT = listings.visible(owner=True)
 _WAITING = (_episode.wants_transcription & _episode.transcript_digest.is_(None)) | _episode.transcribe_again
 _KEPT = _episode.audio_path.is_not(None) | _show.keep_audio | _episode.audio_is_secret
 _PUBLISHERS = _episode.transcript_origin == "publisher"
-_NEWEST_FIRST = (
-    sa.func.coalesce(_episode.published, sa.literal(listings.UNDATED, Moment)).desc(),
-    _episode.id.desc(),
-)
+_NEWEST_FIRST = (_episode.published.desc().nulls_last(), _episode.id.desc())
 _EPISODES = sa.select(
-    *(_episode[name] for name in ("id", "show_id", "title", "audio_url", "audio_path", "speech_model", "edited")),
-    _episode.language,
-    _episode.transcript_origin,
+    *(column for column in _episode if column.name != "duration"),
     _show.language.label("show_language"),
     _show.title.label("show_title"),
-    *(table.c.duration, table.c.source_stamp, table.c.detected_language),
+    *table.c["duration", "source_stamp", "detected_language"],
 ).select_from(episodes.table.join(shows.table).outerjoin(table))
 
 
-def needing_a_copy(connection: sa.Connection, *, transcribing: bool) -> list[sa.Row]:
+class Recording(NamedTuple):
+    """An episode and our copy of its audio. The last three fields are None while there is no copy."""
+
+    id: int
+    show_id: int
+    title: str
+    show_title: str
+    audio_url: str | None
+    audio_path: str | None
+    speech_model: str | None
+    edited: list[str]
+    language: str | None
+    show_language: str | None
+    duration: int | None
+    source_stamp: str | None
+    detected_language: str | None
+
+
+def needing_a_copy(connection: sa.Connection, *, transcribing: bool) -> list[Recording]:
     """Whether or not they have one. Downloads that we will transcribe come first, since they may soon be gone."""
     urgent = _WAITING if transcribing else sa.false()
     remote = _episode.audio_path.is_(None)
     chosen = _EPISODES.where(_PRESENT, ~remote | (_episode.audio_url.is_not(None) & (urgent | (_KEPT & _PUBLISHERS))))
-    return list(
-        connection.execute(chosen.order_by(sa.case((urgent & remote, 0), (urgent, 1), else_=2), *_NEWEST_FIRST))
-    )
+    urgency = sa.case((urgent & remote, 0), (urgent, 1), else_=2)
+    return read_all(Recording, connection.execute(chosen.order_by(urgency, *_NEWEST_FIRST)))
 
 
-def waiting_for_transcription(connection: sa.Connection, episode_id: int | None = None) -> list[sa.Row]:
+def waiting_for_transcription(connection: sa.Connection, episode_id: int | None = None) -> list[Recording]:
     """Those whose audio we hold, newest first."""
     chosen = _EPISODES.where(_PRESENT, _WAITING, table.c.duration.is_not(None))
     if episode_id is not None:
         chosen = chosen.where(_episode.id == episode_id)
-    return list(connection.execute(chosen.order_by(*_NEWEST_FIRST)))
+    return read_all(Recording, connection.execute(chosen.order_by(*_NEWEST_FIRST)))
 
 
 def waiting_ids(connection: sa.Connection) -> list[int]:

@@ -1,23 +1,26 @@
 """The spans of a recording that is being transcribed. Each is saved when it is done, so a killed run resumes."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated, Any
 
 import sqlalchemy as sa
 
-from castsearch.store.tables import BigInt, Text, metadata
+from castsearch.store.records import Id, column, read_all, table_of
 
-table = sa.Table(
-    "spans",
-    metadata,
-    sa.Column("id", BigInt, primary_key=True),  # Never reused, so a late result cannot land in a newer plan.
-    sa.Column("episode_id", sa.ForeignKey("episodes.id"), nullable=False, index=True),
-    sa.Column("start", BigInt, nullable=False),
-    sa.Column("end", BigInt, nullable=False),
-    sa.Column("recipe", Text),  # The model and language that gave the words. NULL until then.
-    sa.Column("words", sa.JSON(none_as_null=True)),  # [[text, start, end]]
-    sa.Column("language", Text),
-    sqlite_autoincrement=True,
-)
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    id: Id  # Never reused, so a late result cannot land in a newer plan.
+    episode_id: Annotated[int, column(references="episodes.id", index=True)]
+    start: int
+    end: int
+    recipe: str | None  # The model and language that gave the words. NULL until then.
+    words: list[list[Any]] | None  # [[text, start, end]]
+    language: str | None
+
+
+table = table_of("spans", Span, sqlite_autoincrement=True)
 
 
 def plan(connection: sa.Connection, episode_id: int, bounds: Sequence[tuple[int, int]]) -> None:
@@ -27,8 +30,9 @@ def plan(connection: sa.Connection, episode_id: int, bounds: Sequence[tuple[int,
     )
 
 
-def of_episode(connection: sa.Connection, episode_id: int) -> list[sa.Row]:
-    return list(connection.execute(table.select().where(table.c.episode_id == episode_id).order_by(table.c.start)))
+def of_episode(connection: sa.Connection, episode_id: int) -> list[Span]:
+    chosen = table.select().where(table.c.episode_id == episode_id)
+    return read_all(Span, connection.execute(chosen.order_by(table.c.start)))
 
 
 def finished_ms(connection: sa.Connection) -> dict[int, int]:

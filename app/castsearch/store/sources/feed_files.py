@@ -1,30 +1,42 @@
 """The transcripts and chapter files that feeds link to, and when each is next fetched."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import asdict, dataclass
 from datetime import datetime
-from typing import Any
+from typing import Annotated, Any
 
 import sqlalchemy as sa
 
 from castsearch.store import episodes, problems, shows
+from castsearch.store.records import column, read_all, read_first, table_of
 from castsearch.store.sources import feeds
-from castsearch.store.tables import Moment, Text, metadata
 
 TRANSCRIPT, CHAPTERS = "transcript", "chapters"  # The kinds, which are also their stages in `problems`.
 
-table = sa.Table(
-    "feed_files",
-    metadata,
-    sa.Column("episode_id", sa.ForeignKey("episodes.id"), primary_key=True),
-    sa.Column("kind", Text, primary_key=True),
-    sa.Column("links", sa.JSON, nullable=False),  # [{"url", "type", "language"}], best first.
-    sa.Column("in_use", sa.Integer),  # Which link was read; NULL while none of these has been.
-    sa.Column("etag", Text),
-    sa.Column("last_modified", Text),
-    sa.Column("first_seen", Moment, nullable=False, index=True),
-    sa.Column("checked", Moment),
-    sa.Column("recheck_at", Moment, index=True),
-)
+
+@dataclass(frozen=True, slots=True)
+class FeedFile:
+    episode_id: Annotated[int, column(references="episodes.id", primary_key=True)]
+    kind: Annotated[str, column(primary_key=True)]
+    links: list[dict[str, Any]]  # [{"url", "type", "language"}], best first.
+    in_use: Annotated[int | None, column(type_=sa.Integer)]  # Which link was read; NULL while none of these has been.
+    etag: str | None
+    last_modified: str | None
+    first_seen: Annotated[datetime, column(index=True)]
+    checked: datetime | None
+    recheck_at: Annotated[datetime | None, column(index=True)]
+
+
+@dataclass(frozen=True, slots=True)
+class LinkedFile(FeedFile):
+    show_id: int
+    show_title: str
+    title: str  # Of its episode.
+    published: datetime | None
+    typed_url: str  # Of its feed.
+
+
+table = table_of("feed_files", FeedFile)
 
 _episode, _show, _problem = episodes.table.c, shows.table.c, problems.table.c
 _ITS_PROBLEM = (_problem.stage == table.c.kind) & (_problem.episode_id == table.c.episode_id)
@@ -42,21 +54,20 @@ _WANTED = _IN_CONTEXT.where(
 _ONE = (table.c.episode_id == sa.bindparam("episode"), table.c.kind == sa.bindparam("of_kind"))
 
 
-def of_show(connection: sa.Connection, show_id: int) -> dict[tuple[int, str], sa.Row]:
+def of_show(connection: sa.Connection, show_id: int) -> dict[tuple[int, str], FeedFile]:
     rows = connection.execute(sa.select(table).join(episodes.table).where(_episode.show_id == show_id))
-    return {(row.episode_id, row.kind): row for row in rows}
+    return {(file.episode_id, file.kind): file for file in read_all(FeedFile, rows)}
 
 
-def transcript_of(connection: sa.Connection, episode_id: int) -> sa.Row | None:
-    return connection.execute(_IN_CONTEXT.where(table.c.episode_id == episode_id, table.c.kind == TRANSCRIPT)).first()
+def transcript_of(connection: sa.Connection, episode_id: int) -> LinkedFile | None:
+    chosen = _IN_CONTEXT.where(table.c.episode_id == episode_id, table.c.kind == TRANSCRIPT)
+    return read_first(LinkedFile, connection.execute(chosen))
 
 
-def save(connection: sa.Connection, rows: Sequence[dict[str, Any]]) -> None:
-    """Whole rows, in place of any that are there."""
-    if rows:
-        connection.execute(
-            table.delete().where(*_ONE), [{"episode": row["episode_id"], "of_kind": row["kind"]} for row in rows]
-        )
+def save(connection: sa.Connection, files: Sequence[FeedFile]) -> None:
+    """Store the files in place of any that are there."""
+    if rows := [asdict(file) | {"episode": file.episode_id, "of_kind": file.kind} for file in files]:
+        connection.execute(table.delete().where(*_ONE), rows)
         connection.execute(table.insert(), rows)
 
 
@@ -74,35 +85,25 @@ def forget_what_was_read(connection: sa.Connection, show_id: int) -> None:
     connection.execute(table.update().where(of_the_show).values(in_use=None, recheck_at=None))
 
 
-def unread(connection: sa.Connection, now: datetime, show_ids: Collection[int] | None = None) -> list[sa.Row]:
+def unread(connection: sa.Connection, now: datetime, show_ids: Collection[int] | None = None) -> list[LinkedFile]:
     """Newest first. Without `show_ids`: those of every show, except any that are waiting out a failure."""
     chosen = _WANTED.where(table.c.in_use.is_(None)).order_by(table.c.episode_id.desc())
-    if show_ids is None:
-        return list(connection.execute(chosen.where(~sa.exists().where(_ITS_PROBLEM, _problem.retry_at > now))))
-    return list(connection.execute(chosen.where(_episode.show_id.in_(show_ids))))
+    not_waiting = ~sa.exists().where(_ITS_PROBLEM, _problem.retry_at > now)
+    chosen = chosen.where(not_waiting if show_ids is None else _episode.show_id.in_(show_ids))
+    return read_all(LinkedFile, connection.execute(chosen))
 
 
-def due_again(connection: sa.Connection, now: datetime, limit: int) -> list[sa.Row]:
-    return list(
-        connection.execute(
-            _WANTED.where(table.c.recheck_at <= now)
-            .order_by(table.c.recheck_at, table.c.episode_id.desc())
-            .limit(limit)
-        )
-    )
+def due_again(connection: sa.Connection, now: datetime, limit: int) -> list[LinkedFile]:
+    chosen = _WANTED.where(table.c.recheck_at <= now).order_by(table.c.recheck_at, table.c.episode_id.desc())
+    return read_all(LinkedFile, connection.execute(chosen.limit(limit)))
 
 
-def newest_read(connection: sa.Connection, show_ids: Collection[int], limit: int) -> list[sa.Row]:
+def newest_read(connection: sa.Connection, show_ids: Collection[int], limit: int) -> list[LinkedFile]:
     chosen = _WANTED.where(table.c.in_use.is_not(None), _episode.show_id.in_(show_ids))
-    return list(connection.execute(chosen.order_by(table.c.episode_id.desc()).limit(limit)))
+    return read_all(LinkedFile, connection.execute(chosen.order_by(table.c.episode_id.desc()).limit(limit)))
 
 
-def read_but_new(connection: sa.Connection, since: datetime, limit: int) -> list[sa.Row]:
+def read_but_new(connection: sa.Connection, since: datetime, limit: int) -> list[LinkedFile]:
     """Those first seen since then, the longest unchecked first."""
     chosen = _WANTED.where(table.c.first_seen > since, table.c.in_use.is_not(None))
-    return list(connection.execute(chosen.order_by(table.c.checked).limit(limit)))
-
-
-def failing_transcripts(attempts: int) -> sa.Select:
-    """A query for the episodes whose transcript links have failed at least this often."""
-    return sa.select(_problem.episode_id).where(_problem.stage == TRANSCRIPT, _problem.attempts >= attempts)
+    return read_all(LinkedFile, connection.execute(chosen.order_by(table.c.checked).limit(limit)))

@@ -1,36 +1,48 @@
 """Each episode as its feed last described it: what recognises it there, whatever the owner has edited since."""
 
 from collections.abc import Collection, Mapping, Sequence
-from typing import Any
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Annotated, Any
 
 import sqlalchemy as sa
 
-from castsearch.store import archive, episodes
-from castsearch.store.tables import BigInt, Moment, Text, metadata
+from castsearch.store import archive, episodes, problems
+from castsearch.store.records import column, read_all, table_of
+from castsearch.store.sources.feed_files import TRANSCRIPT
 
-table = sa.Table(
-    "feed_items",
-    metadata,
-    sa.Column("episode_id", sa.ForeignKey("episodes.id"), primary_key=True, autoincrement=False),
-    sa.Column("show_id", sa.ForeignKey("shows.id"), nullable=False, index=True),
-    sa.Column("guid", Text),
-    sa.Column("title", Text, nullable=False),
-    sa.Column("published", Moment),
-    sa.Column("audio_key", Text, nullable=False),
-    sa.Column("digest", Text, nullable=False),  # Of all that was stored from it.
-    sa.Column("estimated_duration", BigInt),
-    sa.Column("offers_transcript", sa.Boolean, nullable=False),
-    # The owner's `--latest` covers it: it is transcribed unless the publisher's transcript can be had.
-    sa.Column("chosen", sa.Boolean, nullable=False),
-)
+
+@dataclass(frozen=True, slots=True)
+class _Columns:
+    episode_id: Annotated[int, column(references="episodes.id", primary_key=True, autoincrement=False)]
+    show_id: Annotated[int, column(references="shows.id", index=True)]
+    guid: str | None
+    title: str
+    published: datetime | None
+    audio_key: str
+    digest: str  # Of all that was stored from it.
+    estimated_duration: int | None
+    offers_transcript: bool
+    chosen: bool  # The owner's `--latest` covers it: it is transcribed unless the publisher's transcript can be had.
+
+
+@dataclass(frozen=True, slots=True)
+class StoredItem(_Columns):
+    removed: bool  # These three are its episode's.
+    audio_url: str | None
+    transcript_origin: str | None
+
+
+table = table_of("feed_items", _Columns)
 
 _episode = episodes.table.c
 
 
-def of_show(connection: sa.Connection, show_id: int) -> list[sa.Row]:
-    """With the episode's `removed`, `audio_url` and `transcript_origin`."""
+def of_show(connection: sa.Connection, show_id: int) -> list[StoredItem]:
     chosen = sa.select(table, _episode.removed, _episode.audio_url, _episode.transcript_origin).join(episodes.table)
-    return list(connection.execute(chosen.where(table.c.show_id == show_id).order_by(table.c.episode_id)))
+    return read_all(
+        StoredItem, connection.execute(chosen.where(table.c.show_id == show_id).order_by(table.c.episode_id))
+    )
 
 
 def last_episode_id(connection: sa.Connection) -> int:
@@ -64,8 +76,10 @@ def choose(connection: sa.Connection, episode_ids: Collection[int]) -> None:
         connection.execute(choice, [{"episode": episode_id} for episode_id in episode_ids])
 
 
-def want_transcription(connection: sa.Connection, show_id: int, hopeless: sa.Select) -> None:
-    """Queue the chosen episodes that have audio, no text, and either no transcript link or a `hopeless` one."""
+def want_transcription(connection: sa.Connection, show_id: int, attempts: int) -> None:
+    """Queue the chosen episodes that have audio, no text, and no transcript link that has `attempts` left."""
+    problem = problems.table.c
+    hopeless = sa.select(problem.episode_id).where(problem.stage == TRANSCRIPT, problem.attempts >= attempts)
     unserved = ~table.c.offers_transcript | table.c.episode_id.in_(hopeless)
     chosen = sa.select(table.c.episode_id).where(table.c.show_id == show_id, table.c.chosen, unserved)
     waiting = (_episode.audio_url.is_not(None), _episode.transcript_origin.is_(None), ~_episode.removed)

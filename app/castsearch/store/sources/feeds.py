@@ -1,66 +1,82 @@
 """Subscriptions. A feed has a show of its own, and is known by that show's id. Its URLs are for the owner alone."""
 
 from collections.abc import Collection
-from typing import Any
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Annotated, Any
 
 import sqlalchemy as sa
 
 from castsearch.store import problems, shows
-from castsearch.store.tables import Moment, Text, metadata
+from castsearch.store.records import Flag, column, read_all, read_first, table_of
 from castsearch_ingest.http.addresses import Access
 
 STAGE = "feed"
 
-table = sa.Table(
-    "feeds",
-    metadata,
-    sa.Column("show_id", sa.ForeignKey("shows.id"), primary_key=True, autoincrement=False),
-    sa.Column("url", Text, nullable=False),  # Where it is now.
-    sa.Column("first_url", Text, nullable=False),  # Where it was when it was added.
-    sa.Column("typed_url", Text, nullable=False),  # What the owner typed: the feed, its web page, or a list of feeds.
-    sa.Column("followed", sa.Boolean, nullable=False, default=True),  # The row stays, in case it is added again.
-    sa.Column("closed", sa.Boolean, nullable=False, default=False),  # It is, or once was, not meant for everyone.
-    sa.Column("latest", sa.Integer),  # How many episodes of its backlog to transcribe; NULL is all.
-    sa.Column("backlog_until", Moment),  # An episode found later, but no newer than this, is backlog too.
-    sa.Column("unread_pages", sa.JSON, nullable=False, default=list),
-    sa.Column("etag", Text),
-    sa.Column("last_modified", Text),
-    sa.Column("digest", Text),
-    sa.Column("checked", Moment),
-    sa.Column("fetched", Moment),  # When its whole body last came; NULL until it has been read once.
-)
 
-_show = shows.table.c
-_WITH_SHOW = sa.select(table, _show.title, _show.private, _show.removed, _show.edited).join_from(table, shows.table)
+@dataclass(frozen=True, slots=True)
+class _Columns:
+    show_id: Annotated[int, column(references="shows.id", primary_key=True, autoincrement=False)]
+    url: str  # Where it is now.
+    first_url: str  # Where it was when it was added.
+    typed_url: str  # What the owner typed: the feed, its web page, or a list of feeds.
+    followed: Annotated[bool, column(default=True)]  # The row stays, in case it is added again.
+    closed: Flag  # It is, or once was, not meant for everyone.
+    latest: Annotated[int | None, column(type_=sa.Integer)]  # How much of its backlog to transcribe; NULL is all.
+    backlog_until: datetime | None  # An episode found later, but no newer than this, is backlog too.
+    unread_pages: Annotated[list[str], column(default=list)]
+    etag: str | None
+    last_modified: str | None
+    digest: str | None
+    checked: datetime | None
+    fetched: datetime | None  # When its whole body last came; NULL until it has been read once.
+
+
+@dataclass(frozen=True, slots=True)
+class StoredFeed(_Columns):
+    title: str  # These four are its show's.
+    private: bool
+    removed: bool
+    edited: list[str]
+    problem: str | None  # Why its last fetch failed.
+    retry_at: datetime | None
+
+
+table = table_of("feeds", _Columns)
+
+_show, _problem = shows.table.c, problems.table.c
+_WITH_SHOW = (
+    sa.select(
+        table, *_show["title", "private", "removed", "edited"], _problem.reason.label("problem"), _problem.retry_at
+    )
+    .join_from(table, shows.table)
+    .outerjoin(problems.table, (_problem.stage == STAGE) & (_problem.show_id == table.c.show_id))
+)
 
 
 def create(connection: sa.Connection, show_id: int, **fields: Any) -> None:
     connection.execute(table.insert(), {"show_id": show_id, **fields})
 
 
-def get(connection: sa.Connection, show_id: int) -> sa.Row | None:
-    """With its show's `title`, `private`, `removed` and `edited`, as every row from this file is."""
-    return connection.execute(_WITH_SHOW.where(table.c.show_id == show_id)).first()
+def get(connection: sa.Connection, show_id: int) -> StoredFeed | None:
+    return read_first(StoredFeed, connection.execute(_WITH_SHOW.where(table.c.show_id == show_id)))
 
 
-def at(connection: sa.Connection, urls: Collection[str]) -> sa.Row | None:
+def at(connection: sa.Connection, urls: Collection[str]) -> StoredFeed | None:
     """The feed that is, or first was, at one of these addresses."""
     chosen = _WITH_SHOW.where(table.c.url.in_(urls) | table.c.first_url.in_(urls))
-    return connection.execute(chosen.order_by(_show.removed, ~table.c.followed, table.c.show_id)).first()
-
-
-def titled(connection: sa.Connection, title: str) -> list[sa.Row]:
-    return list(connection.execute(_WITH_SHOW.where(_show.title == title).order_by(table.c.show_id)))
-
-
-def subscribed(connection: sa.Connection) -> list[sa.Row]:
-    """In order of id, each with the `problem` and `retry_at` of its last fetch, if that failed."""
-    problem = problems.table.c
-    chosen = _WITH_SHOW.add_columns(problem.reason.label("problem"), problem.retry_at).outerjoin_from(
-        table, problems.table, (problem.stage == STAGE) & (problem.show_id == table.c.show_id)
+    return read_first(
+        StoredFeed, connection.execute(chosen.order_by(_show.removed, ~table.c.followed, table.c.show_id))
     )
-    chosen = chosen.where(table.c.followed, ~_show.removed)
-    return list(connection.execute(chosen.order_by(table.c.show_id)))
+
+
+def titled(connection: sa.Connection, title: str) -> list[StoredFeed]:
+    return read_all(StoredFeed, connection.execute(_WITH_SHOW.where(_show.title == title).order_by(table.c.show_id)))
+
+
+def subscribed(connection: sa.Connection) -> list[StoredFeed]:
+    chosen = _WITH_SHOW.where(table.c.followed, ~_show.removed)
+    return read_all(StoredFeed, connection.execute(chosen.order_by(table.c.show_id)))
 
 
 def update(connection: sa.Connection, show_ids: Collection[int], **fields: Any) -> None:

@@ -2,35 +2,47 @@
 
 import os
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 from uuid import uuid4
 
 import sqlalchemy as sa
 
-from castsearch.store import episodes, shows
-from castsearch.store.tables import BigInt, FilePath, Text, metadata
+from castsearch.store import episodes, listings, shows
+from castsearch.store.records import column, read_all, table_of
+from castsearch.store.tables import FilePath
 
-table = sa.Table(
-    "files",
-    metadata,
-    sa.Column("folder", FilePath, primary_key=True),
-    sa.Column("name", FilePath, primary_key=True),
-    sa.Column("stem", FilePath, nullable=False),  # What the files of one episode share.
-    sa.Column("size", BigInt, nullable=False),
-    sa.Column("modified", BigInt, nullable=False),  # Nanoseconds.
-    sa.Column("digest", Text, nullable=False),
-    sa.Column("episode_id", sa.ForeignKey("episodes.id")),  # Null while none of them has made an episode.
-    sa.Index("ix_files_stem", "folder", "stem"),
-    sa.Index("ix_files_digest", "digest", "name"),
+
+@dataclass(frozen=True, slots=True)
+class _Columns:
+    folder: Annotated[str, column(type_=FilePath, primary_key=True)]
+    name: Annotated[str, column(type_=FilePath, primary_key=True)]
+    stem: Annotated[str, column(type_=FilePath)]  # What the files of one episode share.
+    size: int
+    modified: int  # Nanoseconds.
+    digest: str
+    episode_id: Annotated[int | None, column(references="episodes.id")]  # Null while none of them has made an episode.
+
+
+@dataclass(frozen=True, slots=True)
+class KnownFile(_Columns):
+    episode_id: int  # 0 while it has no episode.
+    show_id: int
+    removed: bool | None
+    show_removed: bool | None
+
+
+table = table_of(
+    "files", _Columns, sa.Index("ix_files_stem", "folder", "stem"), sa.Index("ix_files_digest", "digest", "name")
 )
 
 STALE = -1  # As a size, it has the next scan read the file again.
 _MOST_TWINS = 20
 
 _WITH_STATE = sa.select(
-    table,
-    episodes.table.c.show_id,
+    *(each for each in table.c if each.name != "episode_id"),
+    *(sa.func.coalesce(each, 0).label(each.name) for each in (table.c.episode_id, episodes.table.c.show_id)),
     episodes.table.c.removed,
     shows.table.c.removed.label("show_removed"),
 ).select_from(table.outerjoin(episodes.table).outerjoin(shows.table))
@@ -50,26 +62,28 @@ def inside(column: sa.Column, folder: Path) -> sa.ColumnElement[bool]:
     return (column == folder) | ((column >= prefix) & (column < prefix[:-1] + chr(ord(os.sep) + 1)))
 
 
-def of_folder(connection: sa.Connection, folder: Path) -> Sequence[sa.Row]:
-    return connection.execute(_WITH_STATE.where(_IN_FOLDER), {"in_folder": folder}).all()
+def of_folder(connection: sa.Connection, folder: Path) -> list[KnownFile]:
+    return read_all(KnownFile, connection.execute(_WITH_STATE.where(_IN_FOLDER), {"in_folder": folder}))
 
 
-def private(connection: sa.Connection) -> Sequence[sa.Row]:
-    return connection.execute(_WITH_STATE.where(episodes.table.c.private | shows.table.c.private)).all()
+def private(connection: sa.Connection) -> list[KnownFile]:
+    return read_all(KnownFile, connection.execute(_WITH_STATE.where(listings.is_private)))
 
 
-def of_stems(connection: sa.Connection, folder: Path, stems: Collection[str]) -> Sequence[sa.Row]:
-    return connection.execute(_OF_STEMS, {"in_folder": folder, "stems": list(stems)}).all()
+def of_stems(connection: sa.Connection, folder: Path, stems: Collection[str]) -> list[KnownFile]:
+    return read_all(KnownFile, connection.execute(_OF_STEMS, {"in_folder": folder, "stems": list(stems)}))
 
 
 def stems_of(connection: sa.Connection, folder: Path, names: Collection[str]) -> set[str]:
     return set(connection.scalars(_STEMS_OF, {"in_folder": folder, "names": list(names)}))
 
 
-def twins(connection: sa.Connection, digest: str, name: str) -> Sequence[sa.Row]:
+def twins(connection: sa.Connection, digest: str, name: str) -> Sequence[KnownFile]:
     """Some of the known files with this content, those of the same name first."""
-    found = connection.execute(_ANY_TWINS, {"digest": digest}).all()
-    return [*connection.execute(_NAMESAKES, {"digest": digest, "name": name}), *found] if found else []
+    found = read_all(KnownFile, connection.execute(_ANY_TWINS, {"digest": digest}))
+    return (
+        read_all(KnownFile, connection.execute(_NAMESAKES, {"digest": digest, "name": name})) + found if found else []
+    )
 
 
 def knows_folder(connection: sa.Connection, folder: Path) -> bool:
@@ -82,21 +96,21 @@ def any_kept_in(connection: sa.Connection, folder: Path) -> bool:
     return connection.execute(kept.limit(1)).first() is not None
 
 
-def replace(connection: sa.Connection, old: Sequence[sa.Row], new: Sequence[dict[str, Any]]) -> None:
+def replace(connection: sa.Connection, old: Sequence[KnownFile], new: Sequence[dict[str, Any]]) -> None:
     if old:
         connection.execute(_DELETE, [{"in_folder": row.folder, "file_name": row.name} for row in old])
     if new:
         connection.execute(_INSERT, new)
 
 
-def set_aside(connection: sa.Connection, rows: Sequence[sa.Row]) -> None:
+def set_aside(connection: sa.Connection, rows: Sequence[KnownFile]) -> None:
     """Free an episode's file names for another. Its files then count as gone, and are known by content alone."""
     mark = f"/{uuid4().hex}"
     for row in rows:
         connection.execute(_update(row).values(name=row.name + mark, stem=row.stem + mark))
 
 
-def is_set_aside(row: sa.Row) -> bool:
+def is_set_aside(row: KnownFile) -> bool:
     return "/" in row.name
 
 
@@ -104,10 +118,10 @@ def move_folder(connection: sa.Connection, old: Path, new: Path) -> None:
     connection.execute(table.update().where(table.c.folder == old).values(folder=new, size=STALE))
 
 
-def mark_stale(connection: sa.Connection, rows: Sequence[sa.Row]) -> None:
+def mark_stale(connection: sa.Connection, rows: Sequence[KnownFile]) -> None:
     for row in rows:
         connection.execute(_update(row).values(size=STALE))
 
 
-def _update(row: sa.Row) -> sa.Update:
+def _update(row: KnownFile) -> sa.Update:
     return table.update().where(table.c.folder == row.folder, table.c.name == row.name)

@@ -1,24 +1,27 @@
 """The paths that the owner added, which sync looks at again, and the show that each folder became."""
 
-from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import sqlalchemy as sa
 
+from castsearch.store.records import column, read_all, table_of
 from castsearch.store.sources.files import inside
-from castsearch.store.tables import FilePath, Text, metadata
+from castsearch.store.tables import FilePath, metadata
 
-added_paths = sa.Table(
-    "added_paths",
-    metadata,
-    sa.Column("path", FilePath, primary_key=True),
-    sa.Column("is_folder", sa.Boolean, nullable=False),
+
+@dataclass(frozen=True, slots=True)
+class AddedPath:
+    path: Annotated[str, column(type_=FilePath, primary_key=True)]
+    is_folder: bool
     # The options that it was added with. They hold for what appears in it later.
-    sa.Column("show_id", sa.ForeignKey("shows.id")),
-    sa.Column("language", Text),
-    sa.Column("private", sa.Boolean),
-)
+    show_id: Annotated[int | None, column(references="shows.id")]
+    language: str | None
+    private: bool | None
+
+
+added_paths = table_of("added_paths", AddedPath)
 
 table = sa.Table(
     "folders",
@@ -44,8 +47,8 @@ def forget(connection: sa.Connection, path: Path) -> None:
     connection.execute(added_paths.delete().where(added_paths.c.path == path))
 
 
-def all_added(connection: sa.Connection) -> Sequence[sa.Row]:
-    return connection.execute(added_paths.select().order_by(added_paths.c.path)).all()
+def all_added(connection: sa.Connection) -> list[AddedPath]:
+    return read_all(AddedPath, connection.execute(added_paths.select().order_by(added_paths.c.path)))
 
 
 def options_at(connection: sa.Connection, path: Path) -> dict[str, Any]:

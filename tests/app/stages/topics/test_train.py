@@ -4,6 +4,7 @@ from datetime import timedelta
 
 import numpy as np
 import pytest
+from scipy.sparse import csr_array
 
 from castsearch.store import episodes
 from castsearch.store.derived import mixtures, models, topics
@@ -41,7 +42,9 @@ def mixtures_of(archive, title):
     with archive.database.read() as connection:
         episode = connection.execute(episodes.table.select().where(episodes.table.c.title == title)).one()
         model = models.current(connection, owner=True)
-        return mixtures.of_episode(connection, model.id, episode.id, episode.revision).dense(model.topic_count)
+        stored = {each[:2]: each.data for each in mixtures.since(connection, model.id, 0)}
+    found = mixtures.decode(stored[episode.id, episode.revision])
+    return csr_array(tuple(found), shape=(episode.segment_count, model.topic_count)).toarray()
 
 
 def test_sync_finds_the_subjects_and_labels_them_with_their_own_words(castsearch, show):
