@@ -22,6 +22,7 @@ from benchmarks.topic_measures import Scratch, print_table
 from castsearch.chapters.boundaries import Weights, chapter_starts, fitted_weights
 from castsearch.chapters.talk import Talk
 from castsearch.jobs.progress import Progress
+from castsearch.stages.base import Run
 from castsearch.stages.chapters import find_waiting_chapters
 from castsearch.store.derived import chapters
 from castsearch.topics.model import TopicModel
@@ -105,7 +106,7 @@ def time_stage(episodes: Path) -> None:
             waiting = chapters.missing(connection)
         for _ in range(2):
             start = time.perf_counter()
-            find_waiting_chapters(scratch.archive, Progress(), math.inf)
+            find_waiting_chapters(Run(scratch.archive, Progress()), math.inf)
             seconds.append(f"{time.perf_counter() - start:.2f}")
     size = [f"{len(waiting):,}", f"{sum(each.word_count for each in waiting):,}"]
     print_table(["Episodes", "Words", "Seconds", "Seconds with nothing to do"], [size + seconds])

@@ -16,8 +16,9 @@ from castsearch.jobs.progress import Progress
 from castsearch.jobs.report import AddOptions
 from castsearch.settings import read_settings
 from castsearch.sources.folders.add import add_path
-from castsearch.stages.audio import AudioRun, save_new_audio
-from castsearch.stages.transcribe import transcribe_waiting
+from castsearch.stages.audio import save_new_audio
+from castsearch.stages.base import Run
+from castsearch.stages.transcribe.stage import transcribe_waiting
 from castsearch.store import listings, segments
 from castsearch_ingest.speech.decoding import read_whole
 from castsearch_ingest.speech.heap import share_one_arena
@@ -58,7 +59,7 @@ def transcribe_folder(folder: Path, model: str) -> dict[str, list[Said]]:
     share_one_arena()
     with TemporaryDirectory() as data:
         archive = open_archive(read_settings({"CASTSEARCH_DATA_DIR": data, "CASTSEARCH_SPEECH_MODEL": model}))
-        run = AudioRun(archive, Progress(), add_path(archive, folder, AddOptions(), Progress()))
+        run = Run(archive, Progress(), add_path(archive, folder, AddOptions(), Progress()))
         save_new_audio(run, math.inf)
         transcribe_waiting(run, math.inf)
         if run.report.failures or run.report.notes:

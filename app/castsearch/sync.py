@@ -1,68 +1,75 @@
-"""The one scheduled job: every stage, in order."""
+"""The one scheduled job: refresh the sources, then run every stage. Deadlines are on time.monotonic()."""
 
 import math
 import time
+from collections.abc import Collection, Iterable
+from dataclasses import replace
 
 from castsearch.archive import Archive
 from castsearch.index.cache import update_indexes
 from castsearch.jobs.progress import Progress
 from castsearch.jobs.report import Report
-from castsearch.jobs.workers import Workers, cluster_workers
+from castsearch.jobs.workers import cluster_workers
 from castsearch.sources.feeds.refresh import refresh_feeds
 from castsearch.sources.folders.add import rescan_folders
-from castsearch.stages.audio import AudioRun, save_new_audio
-from castsearch.stages.chapters import find_waiting_chapters
-from castsearch.stages.embed import embed_waiting
-from castsearch.stages.topics.schedule import train_if_stale
-from castsearch.stages.transcribe import prepare_to_transcribe, transcribe_waiting
+from castsearch.stages.audio import save_new_audio
+from castsearch.stages.base import Run, Stage, all_stages
+from castsearch.stages.transcribe.stage import prepare_to_transcribe, transcribe_waiting
+from castsearch.store.derived import recordings
 
 SLICE_SECONDS = 600
-LEAST_SAVING_SECONDS = 5
+LEAST_URGENT_SECONDS = 5
 
 
 def sync_archive(archive: Archive, progress: Progress, max_minutes: float | None = None) -> Report:
-    """Deadlines are on time.monotonic()."""
+    """Bring the archive up to date. A backlog of weeks goes in slices, so that every stage gets its turn."""
     deadline = math.inf if max_minutes is None else time.monotonic() + max_minutes * 60
-    report = Report()
     prepare_to_transcribe(archive)
-    audio = AudioRun(archive, progress, report)
+    run, stages = Run(archive, progress), all_stages()
     with archive.database.lock("sync") as held:
-        report.absorb(_collect(archive, progress))
-        collected = time.monotonic()
-        if not held:
-            save_new_audio(audio, _saving_deadline(deadline))
-            report.notes.append("Another sync is running, so this one only looked for new episodes.")
-            return report
-        while True:  # A backlog of weeks goes in slices, so that every stage gets its turn.
-            work_left = save_new_audio(audio, _saving_deadline(deadline))
+        refreshed = _refresh_sources(run)
+        while True:
+            work_left = _run_slice(run, (stage for stage in stages if stage.urgent), deadline)
+            if not held:
+                run.report.notes.append("Another sync is running, so this one only looked for new episodes.")
+                return run.report
             with cluster_workers(archive) as workers:  # Asked anew for each slice, so workers can come and go.
-                work_left |= transcribe_waiting(audio, min(deadline, time.monotonic() + SLICE_SECONDS), workers)
-                update_indexes(archive, progress)
-                work_left |= _learn(archive, progress, min(deadline, time.monotonic() + SLICE_SECONDS), workers)
+                work_left |= _run_slice(replace(run, workers=workers), (s for s in stages if not s.urgent), deadline)
             if not work_left or time.monotonic() >= deadline:
-                return report
-            if time.monotonic() - collected >= SLICE_SECONDS:
-                report.absorb(_collect(archive, progress))
-                collected = time.monotonic()
+                return run.report
+            if time.monotonic() - refreshed >= SLICE_SECONDS:
+                refreshed = _refresh_sources(run)
 
 
-def _saving_deadline(deadline: float) -> float:
-    """Even a run with no time left saves a little, since an hourly bulletin soon leaves its feed."""
-    share = min((deadline - time.monotonic()) / 2, SLICE_SECONDS / 5)
-    return time.monotonic() + max(share, LEAST_SAVING_SECONDS)
+def transcribe_now(archive: Archive, episode_ids: Collection[int], progress: Progress) -> Report:
+    """Transcribe these queued episodes and no others. The notes say how many were done and how many are left."""
+    run = Run(archive, progress, only=set(episode_ids))
+    prepare_to_transcribe(archive)
+    save_new_audio(run, math.inf)
+    transcribe_waiting(run, math.inf)
+    with archive.database.read() as connection:
+        left = len(set(episode_ids).intersection(recordings.waiting_ids(connection)))
+    for count, note in ((len(episode_ids) - left, "Transcribed {}."), (left, "{} left for `castsearch sync`.")):
+        if count:
+            run.report.notes.append(note.format(f"{count:,} episode{'s' * (count != 1)}"))
+    return run.report
 
 
-def _collect(archive: Archive, progress: Progress) -> Report:
-    """Whatever may be gone by the time a long sync ends. These stages have locks of their own."""
-    report = Report()
-    report.absorb(refresh_feeds(archive, progress))
-    report.absorb(rescan_folders(archive, progress))
-    update_indexes(archive, progress, thorough=True)
-    return report
+def _refresh_sources(run: Run) -> float:
+    """Refresh feeds and rescan folders, and return the time. It is safe beside another sync."""
+    run.report.absorb(refresh_feeds(run.archive, run.progress))
+    run.report.absorb(rescan_folders(run.archive, run.progress))
+    update_indexes(run.archive, run.progress, thorough=True)
+    return time.monotonic()
 
 
-def _learn(archive: Archive, progress: Progress, deadline: float, workers: Workers | None) -> bool:
-    """Say whether the deadline left work undone."""
-    train_if_stale(archive, progress)
-    work_left = find_waiting_chapters(archive, progress, deadline)
-    return embed_waiting(archive, progress, deadline, workers) or work_left
+def _run_slice(run: Run, stages: Iterable[Stage], deadline: float) -> bool:
+    """Give each stage a turn, and say whether any has work left."""
+    work_left = False
+    for stage in stages:
+        seconds = min(deadline - time.monotonic(), SLICE_SECONDS)
+        if stage.urgent:
+            seconds = max(min(seconds / 2, SLICE_SECONDS / 5), LEAST_URGENT_SECONDS)
+        work_left |= stage.run(run, time.monotonic() + seconds)
+        update_indexes(run.archive, run.progress)
+    return work_left

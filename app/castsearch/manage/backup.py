@@ -16,7 +16,8 @@ from castsearch.index.cache import update_indexes
 from castsearch.jobs.progress import Progress
 from castsearch.settings import Settings
 from castsearch.sources.feeds import refresh
-from castsearch.stages.audio import SAVING, TRANSCRIBING, recordings_dir
+from castsearch.stages.audio import recordings_dir
+from castsearch.stages.base import all_stages
 from castsearch.store import backup, listings
 from castsearch.store.database import Database
 from castsearch.store.migrate import migrate
@@ -25,7 +26,6 @@ from castsearch_ingest.errors import BadInput, CastsearchError
 FORMAT = 1
 MANIFEST, DATABASE, AUDIO = "castsearch-backup.json", "castsearch.db", "audio"
 _UNFINISHED = (".part", ".download")
-_JOB_LOCKS = ("sync", "train", refresh.LOCK, SAVING, TRANSCRIBING)
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Contents:
 
 
 def back_up(archive: Archive, target: Path, progress: Progress, *, with_audio: bool = True) -> Contents:
-    """The database as it is at one moment, while it stays in use. `target` is replaced only by a whole backup."""
+    """Back up the archive as it is at one moment, while it stays in use. Only a whole backup replaces `target`."""
     _check_target(target)
     with tempfile.TemporaryDirectory(prefix=".castsearch-backup-", dir=target.parent) as scratch:
         copy, draft = Path(scratch, DATABASE), Path(scratch, "draft.zip")
@@ -109,7 +109,7 @@ def _add_files(
 
 
 def restore(archive: Archive, source: Path, progress: Progress, *, replace: bool) -> Contents:
-    """The whole backup is unpacked and checked first, and the database then changes in one transaction."""
+    """Unpack and check the whole backup, and then replace the database's contents in one transaction."""
     data_dir, audio_dir = archive.settings.data_dir, archive.settings.audio_dir
     with archive.database.read() as connection:
         if backup.holds_anything(connection) and not replace:
@@ -132,16 +132,17 @@ def restore(archive: Archive, source: Path, progress: Progress, *, replace: bool
 
 @contextlib.contextmanager
 def _no_jobs(archive: Archive) -> Iterator[None]:
-    """A job that began on the old contents must not write its results into the new."""
+    """Hold every job's lock, so that none that began on the old contents writes into the new."""
     with contextlib.ExitStack() as stack:
-        if not all(stack.enter_context(archive.database.lock(name)) for name in _JOB_LOCKS):
+        locks = ("sync", refresh.LOCK, *(stage.name for stage in all_stages()))
+        if not all(stack.enter_context(archive.database.lock(name)) for name in locks):
             raise CastsearchError("A sync or a training is running. Let it end, or stop it, and then restore.")
         yield
 
 
 @contextlib.contextmanager
 def _scratch(parent: Path, name: str) -> Iterator[Path]:
-    """Always the same folder, so that what a killed restore left there goes with the next."""
+    """Yield an empty folder. It is always the same, so that what a killed restore left there goes with the next."""
     folder = parent / f".restoring-{name}"
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(0o700)

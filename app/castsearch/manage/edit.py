@@ -6,13 +6,12 @@ from typing import Any
 from castsearch.archive import Archive
 from castsearch.stages.audio import SAVING, TRANSCRIBING
 from castsearch.store import episodes, listings, problems, shows
-from castsearch.store import episodes as episode_store
 from castsearch.store.database import Connection
 from castsearch.store.derived import spans, topics
 from castsearch.store.episodes import Episode
 from castsearch.store.listings import existing_episode, existing_show
 from castsearch.text.dates import read_period
-from castsearch.text.languages import language_code
+from castsearch.text.languages import checked_language
 from castsearch_ingest.errors import BadInput, CastsearchError, NotFound
 
 LONGEST_LABEL = 120
@@ -31,19 +30,19 @@ def find_show(archive: Archive, id_or_title: str) -> int:
 
 
 def edit_show(archive: Archive, show_id: int, changes: Mapping[str, Any]) -> None:
-    """`changes` may hold title, language, private and keep_audio."""
+    """Change a show's title, language, private or keep_audio."""
     with archive.database.write() as connection:
         existing_show(connection, show_id)
         shows.update(connection, show_id, by_owner=True, **_checked(changes))
 
 
 def edit_episode(archive: Archive, episode_id: int, changes: Mapping[str, Any]) -> None:
-    """`changes` may hold title, published, language and private. An empty date or language is unknown."""
+    """Change an episode's title, published, language or private. An empty date or language is unknown."""
     with archive.database.write() as connection:
         episode = existing_episode(connection, episode_id)
         if changes.get("private") is False and existing_show(connection, episode.show_id).private:
             raise BadInput("The episode's show is private, so make the show public first")
-        episode_store.update(connection, episode_id, by_owner=True, **_checked(changes))
+        episodes.update(connection, episode_id, by_owner=True, **_checked(changes))
 
 
 def _checked(changes: Mapping[str, Any]) -> dict[str, Any]:
@@ -55,14 +54,12 @@ def _checked(changes: Mapping[str, Any]) -> dict[str, Any]:
     if "published" in changes:
         checked["published"] = read_period(changes["published"])[0] if changes["published"] else None
     if "language" in changes:
-        checked["language"] = language_code(changes["language"])
-        if changes["language"] and not checked["language"]:
-            raise BadInput(f"{changes['language']!r} is not a language code such as en, de or pt-BR")
+        checked["language"] = checked_language(changes["language"])
     return checked
 
 
 def edit_topic(archive: Archive, topic_id: int, *, label: str | None = None, hidden: bool | None = None) -> None:
-    """None leaves a field as it is. An empty label brings back the automatic one."""
+    """Label or hide a topic. None leaves a field as it is. An empty label brings back the automatic one."""
     fields: dict[str, str | bool | None] = {} if hidden is None else {"owner_hidden": hidden}
     if label is not None:
         label = " ".join(label.split())
@@ -77,7 +74,7 @@ def edit_topic(archive: Archive, topic_id: int, *, label: str | None = None, hid
 
 
 def queue_episode(archive: Archive, episode_id: int, language: str | None, model: str | None) -> list[int]:
-    """Also when its text is the publisher's, or when it was left out of its feed's backlog."""
+    """Queue an episode for transcription, even when its text is the publisher's."""
     code = _language_to_hear(archive, language)
     with archive.database.write() as connection:
         if not _has_audio(existing_episode(connection, episode_id)):
@@ -88,7 +85,7 @@ def queue_episode(archive: Archive, episode_id: int, language: str | None, model
 
 
 def queue_show(archive: Archive, show_id: int, language: str | None, model: str | None) -> list[int]:
-    """Only the episodes that we have transcribed, or were going to."""
+    """Queue for transcription those episodes of a show that we have transcribed, or were going to."""
     code = _language_to_hear(archive, language)
     with archive.database.write() as connection:
         existing_show(connection, show_id)
@@ -104,9 +101,7 @@ def queue_show(archive: Archive, show_id: int, language: str | None, model: str 
 def _language_to_hear(archive: Archive, language: str | None) -> str | None:
     if archive.settings.speech_model is None:
         raise CastsearchError("Transcription is turned off, since CASTSEARCH_SPEECH_MODEL is none.")
-    if language is not None and language_code(language) is None:
-        raise BadInput(f"{language!r} is not a language code such as en, de or pt-BR.")
-    return language_code(language)
+    return checked_language(language)
 
 
 def _has_audio(episode: Episode) -> bool:

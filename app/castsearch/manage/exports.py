@@ -18,7 +18,7 @@ class ExportedFile:
 
 
 def export_episode(connection: Connection, episode_id: int, format_name: str, owner: bool) -> ExportedFile:
-    """With the owner's corrections and speaker names."""
+    """Write the transcript in a format, with the owner's corrections and speaker names."""
     episode = listings.episode(connection, episode_id, owner)
     if episode is None:
         raise NotFound(f"There is no episode {episode_id}.")

@@ -12,7 +12,7 @@ LONGEST_CLIP_MS = 10 * 60_000
 
 
 def episode_audio(archive: Archive, episode_id: int, owner: bool) -> Path | str:
-    """A file of ours, or else the publisher's address."""
+    """Return a file of ours, or else the publisher's address."""
     episode = _episode(archive, episode_id, owner)
     if path := _file(archive, episode):
         return path

@@ -6,9 +6,11 @@ from typing import Any
 
 from castsearch.archive import Archive
 from castsearch.jobs.progress import current_activity
+from castsearch.stages.base import all_stages
 from castsearch.store import backlog, listings, problems
-from castsearch.store.derived import chapters, models, vectors
+from castsearch.store.derived import models
 from castsearch.store.derived.models import StoredModel
+from castsearch.store.problems import Problem
 
 _MOST_PROBLEMS = 200
 
@@ -34,16 +36,10 @@ class Backlog:
 
 
 @dataclass(frozen=True)
-class Trouble:
+class Pending:
     stage: str
-    subject: str
-    name: str
-    state: str  # waiting or failed
-    reason: str
-    attempts: int
-    retry_at: datetime | None
-    show_id: int | None
-    episode_id: int | None
+    label: str
+    episodes: int
 
 
 @dataclass(frozen=True)
@@ -57,10 +53,11 @@ class Status:
     model: ModelStatus | None
     episodes_to_embed: int
     episodes_without_chapters: int
+    pending: list[Pending]  # The stages that have work for the next sync.
     not_searchable: list[Backlog]
     failed: int
     waiting: int
-    problems: list[Trouble]  # Failures first, then the newest.
+    problems: list[Problem]  # Failures first, then the newest.
     activity: dict[str, Any] | None
 
 
@@ -69,9 +66,10 @@ def archive_status(archive: Archive) -> Status:
     with archive.database.read() as connection:
         shows = listings.shows_with_counts(connection, owner=True)
         model = models.current(connection, owner=True)
-        to_embed = len(vectors.missing(connection, settings.embedding_model)) if settings.embedding_model else 0
-        unsearchable, without_chapters = backlog.without_text(connection), len(chapters.missing(connection))
-        states, troubles = problems.count_by_state(connection), problems.newest(connection, _MOST_PROBLEMS)
+        pending = [Pending(each.name, each.label, len(each.pending(connection, settings))) for each in all_stages()]
+        unsearchable = backlog.without_text(connection)
+        states, newest = problems.count_by_state(connection), problems.newest(connection, _MOST_PROBLEMS)
+    counts = {each.stage: each.episodes for each in pending}
     reasons = _reasons(speech_is_on=settings.speech_model is not None)
     return Status(
         shows=len(shows),
@@ -81,12 +79,13 @@ def archive_status(archive: Archive) -> Status:
         words=sum(show.word_count for show in shows),
         hours=round(sum(show.duration for show in shows) / 3_600_000, 1),
         model=_model_status(model) if model else None,
-        episodes_to_embed=to_embed,
-        episodes_without_chapters=without_chapters,
+        episodes_to_embed=counts["embed"],
+        episodes_without_chapters=counts["chapters"],
+        pending=[each for each in pending if each.episodes],
         not_searchable=[Backlog(row.id, row.title, row.episodes, reasons[row.state]) for row in unsearchable],
         failed=states["failed"],
         waiting=states["waiting"],
-        problems=[Trouble(*(getattr(row, name) for name in Trouble.__dataclass_fields__)) for row in troubles],
+        problems=newest,
         activity=current_activity(settings.data_dir),
     )
 

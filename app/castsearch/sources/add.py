@@ -1,4 +1,4 @@
-"""`add`: send each source to the stage that reads it, then make its text searchable."""
+"""Add feeds, lists of feeds, files and folders, and make their text searchable."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -24,9 +24,7 @@ def add_sources(archive: Archive, sources: Sequence[str], options: AddOptions, p
 
 def _add_source(archive: Archive, source: str, options: AddOptions, progress: Progress) -> Report:
     if is_feed_address(source):
-        from castsearch.sources.feeds.subscribe import (
-            subscribe,  # Adding a file need not wait for the HTTP client to load.
-        )
+        from castsearch.sources.feeds.subscribe import subscribe  # It loads the HTTP client.
 
         return subscribe(archive, source, options, progress)
     path = Path(source).expanduser()

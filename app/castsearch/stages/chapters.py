@@ -1,9 +1,8 @@
-"""The chapter stage of a sync. It loads the numerical libraries only when there is work for them."""
+"""Find and title the chapters of episodes whose publisher gives none."""
 
 import time
 
-from castsearch.archive import Archive
-from castsearch.jobs.progress import Progress
+from castsearch.stages.base import Run, Stage
 from castsearch.store import segments
 from castsearch.store.derived import chapters
 
@@ -11,8 +10,8 @@ _WORDS_A_COMMIT = 500_000
 _EPISODES_A_COMMIT = 500
 
 
-def find_waiting_chapters(archive: Archive, progress: Progress, deadline: float) -> bool:
-    """Say whether the deadline left work undone."""
+def find_waiting_chapters(run: Run, deadline: float) -> bool:
+    archive, progress = run.archive, run.progress
     with archive.database.read() as connection:
         waiting = chapters.missing(connection)[::-1]
     if not waiting or time.monotonic() >= deadline:
@@ -36,3 +35,6 @@ def find_waiting_chapters(archive: Archive, progress: Progress, deadline: float)
             with archive.database.write() as connection:
                 chapters.save(connection, found)
     return bool(waiting)
+
+
+STAGE = Stage("chapters", "Chapters", 40, lambda db, _: chapters.missing(db), find_waiting_chapters, chapters.forget)

@@ -1,6 +1,6 @@
 """What is waiting or has failed, and why. `status` and the library page list these."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from datetime import datetime
 from typing import Annotated
 
@@ -31,23 +31,20 @@ def record(
     connection: sa.Connection,
     stage: str,
     subject: str,
-    *,
     name: str,
     reason: str,
-    waiting: bool = False,
     retry_at: datetime | None = None,
     show_id: int | None = None,
     episode_id: int | None = None,
-) -> int:
-    """Note a problem in place of the subject's last one, and return its failures so far. Waiting is no failure."""
+    waiting: bool = False,
+) -> None:
+    """Record a problem in place of the subject's last one. Waiting does not count as a failed attempt."""
     earlier = get(connection, stage, subject)
     attempts = (earlier.attempts if earlier else 0) + (not waiting)
     clear(connection, stage, subject)
     state = "waiting" if waiting else "failed"
-    about = {"stage": stage, "subject": subject, "name": name, "show_id": show_id, "episode_id": episode_id}
-    outcome = {"state": state, "reason": reason, "attempts": attempts, "retry_at": retry_at, "updated": now()}
-    connection.execute(table.insert(), about | outcome)
-    return attempts
+    problem = Problem(stage, subject, name, state, reason, attempts, retry_at, now(), show_id, episode_id)
+    connection.execute(table.insert(), asdict(problem))
 
 
 def get(connection: sa.Connection, stage: str, subject: str) -> Problem | None:

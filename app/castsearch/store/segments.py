@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import sqlalchemy as sa
 
-from castsearch.store import archive
+from castsearch.store import archive, corrections, episodes
 from castsearch.store.records import SmallInt, column, read_all, table_of
 
 
@@ -63,3 +63,16 @@ def rewrite(connection: sa.Connection, segment_id: int, text: str, time_map: byt
 def rename_speaker(connection: sa.Connection, episode_id: int, old: str, new: str) -> int:
     theirs = table.update().where(table.c.episode_id == episode_id, table.c.speaker == old)
     return connection.execute(theirs.values(speaker=new)).rowcount
+
+
+def forget(connection: sa.Connection, episode_id: int) -> None:
+    """Delete an episode's text, and the owner's edits to it."""
+    replace(connection, episode_id, [])
+    corrections.forget(connection, episode_id)
+    emptied: dict[str, Any] = {
+        "segment_count": 0,
+        "word_count": 0,
+        "transcript_digest": None,
+        "transcript_origin": None,
+    }
+    episodes.update(connection, episode_id, **emptied)

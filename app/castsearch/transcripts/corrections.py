@@ -35,14 +35,14 @@ _SEGMENT_START = "\n"  # Ends the words before a correction that opens its segme
 
 
 def correct_segment(archive: Archive, segment_id: int, text: str) -> int:
-    """Returns the episode's id. The segment keeps its own."""
+    """Replace a segment's text, and return its episode's id. The segment keeps its own."""
     text = " ".join(text.split())
     if not 0 < len(text) <= LONGEST_CORRECTION:
         raise BadInput(f"A segment's text must have from 1 to {LONGEST_CORRECTION:,} characters")
     with archive.database.write() as connection:
         if (segment := listings.segments_in_context(connection, [segment_id], True).get(segment_id)) is None:
             raise NotFound(f"There is no segment {segment_id}. Its transcript may have changed since.")
-        lines = [row.text for row in segments.of_episodes(connection, [segment.episode_id])[segment.episode_id]]
+        lines = [row.text for row in segments.of_episode(connection, segment.episode_id)]
         if changes := _differences(lines, segment.position, text):
             corrections.add(connection, segment.episode_id, changes)
             segments.rewrite(connection, segment_id, text, carry_over(segment.time_map, segment.text, text))
@@ -54,7 +54,7 @@ def correct_segment(archive: Archive, segment_id: int, text: str) -> int:
 
 
 def rename_speaker(archive: Archive, episode_id: int, old: str, new: str, *, whole_show: bool = False) -> int:
-    """Returns how many segments were theirs. Across a show, it also holds for episodes yet to come."""
+    """Rename a speaker, and return how many segments were theirs. Across a show, it holds for later episodes too."""
     new = " ".join(new.split())
     if not 0 < len(new) <= LONGEST_NAME:
         raise BadInput(f"A speaker's name must have from 1 to {LONGEST_NAME} characters")
@@ -89,12 +89,12 @@ def with_owner_edits(connection: Connection, episode: Episode, parts: Sequence[S
 
 
 def _pieces(text: str) -> list[str]:
-    """Words with the space that follows each; single characters where there are no spaces."""
+    """Split into words with the space that follows each; single characters where there are no spaces."""
     return _PIECE.findall(text if UNSPACED.match(text[-1:]) else text + " ")
 
 
 def _differences(lines: Sequence[str], position: int, new_text: str) -> list[dict[str, Any]]:
-    """In the order to apply them, so the words before each are the corrected ones.
+    """List the changes in the order to apply them, so the words before each are the corrected ones.
 
     Context comes from the neighbouring segments too, since a turn may be a single common word.
     """
@@ -157,5 +157,5 @@ def _outwards(centre: int, reach: int) -> Iterator[int]:
 
 
 def _bare(word: str) -> str:
-    """A new version may punctuate differently."""
+    """Drop case and punctuation, which a new version may change."""
     return "".join(filter(str.isalnum, word)).casefold()

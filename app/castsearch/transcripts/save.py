@@ -14,12 +14,13 @@ from castsearch.transcripts.corrections import with_owner_edits
 from castsearch_ingest.segments import Segment
 
 PASSAGE_WORDS = 60
+_COPIED = ("text", "speaker", "start", "end", "time_map", "continues")
 
 Origin = Literal["publisher", "file", "speech"]
 
 
 def store_transcript(connection: Connection, episode_id: int, parts: Sequence[Segment], origin: Origin) -> bool:
-    """Say whether anything changed. The owner's corrections and speaker names are applied again."""
+    """Store a transcript with the owner's edits applied again, and say whether anything changed."""
     episode = episodes.get(connection, episode_id)
     if episode is None or episode.removed:
         return False
@@ -58,9 +59,7 @@ def pool_into_passages(lengths: Sequence[int]) -> list[int]:
 def _rows(parts: Sequence[Segment], lengths: Sequence[int]) -> list[dict[str, Any]]:
     rows, word_offset = [], 0
     for part, length, passage in zip(parts, lengths, pool_into_passages(lengths), strict=True):
-        timing = {"start": part.start, "end": part.end, "time_map": part.time_map}
-        place = {"passage": passage, "word_offset": word_offset, "continues": part.continues}
-        rows.append({"text": part.text, "speaker": part.speaker, **timing, **place})
+        rows.append({name: getattr(part, name) for name in _COPIED} | {"passage": passage, "word_offset": word_offset})
         word_offset += length
     return rows
 

@@ -3,7 +3,8 @@ import math
 import pytest
 
 from castsearch.jobs.progress import Progress
-from castsearch.stages.audio import AudioRun, recording_path, save_new_audio
+from castsearch.stages.audio import recording_path, save_new_audio
+from castsearch.stages.base import Run
 from castsearch.store import episodes, problems
 from tests.podcasts import item, rss, transcript_link, vtt
 from tests.sounds import encoded, sweep, write
@@ -18,7 +19,7 @@ def environment(environment):
 
 
 def save(archive, deadline=math.inf):
-    run = AudioRun(archive, Progress())
+    run = Run(archive, Progress())
     return run.report, save_new_audio(run, deadline)
 
 
@@ -88,7 +89,7 @@ def test_a_host_that_asks_for_a_pause_is_spared_the_other_downloads(archive, cas
 
 def test_a_failure_is_tried_once_in_a_run_however_many_slices_it_has(archive, castsearch, server):
     castsearch("add", publish(server, item(7)))
-    run = AudioRun(archive, Progress())
+    run = Run(archive, Progress())
     for _ in range(3):
         save_new_audio(run, math.inf)
     assert len(server.requests_for("/audio/7.mp3")) == len(run.report.failures) == 1

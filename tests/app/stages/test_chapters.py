@@ -6,6 +6,7 @@ import re
 import pytest
 
 from castsearch.jobs.progress import Progress
+from castsearch.stages.base import Run
 from castsearch.stages.chapters import find_waiting_chapters
 from castsearch.store import episodes
 from castsearch.store.derived import chapters
@@ -50,7 +51,7 @@ def added(castsearch, tmp_path):
 
 @pytest.fixture
 def find(archive):
-    return lambda deadline=math.inf: find_waiting_chapters(archive, Progress(), deadline)
+    return lambda deadline=math.inf: find_waiting_chapters(Run(archive, Progress()), deadline)
 
 
 def test_sync_gives_chapters_with_titles_and_topics(added, castsearch, client, tmp_path):

@@ -9,6 +9,7 @@ import pytest
 from castsearch.jobs.progress import Progress
 from castsearch.manage.status import archive_status
 from castsearch.stages import embed
+from castsearch.stages.base import Run
 from tests.app.searching import hits, texts, write_turns
 
 pytestmark = pytest.mark.only_on("sqlite")
@@ -54,11 +55,11 @@ def test_the_stage_goes_on_where_it_was_stopped(archive, monkeypatch):
     monkeypatch.setattr(embed, "_save", save_until_stopped)
     progress = Progress(on_screen=False, data_dir=archive.settings.data_dir)
 
-    assert embed.embed_waiting(archive, progress, deadline=0)
+    assert embed.embed_waiting(Run(archive, progress), deadline=0)
     with pytest.raises(KeyboardInterrupt):
-        embed.embed_waiting(archive, progress, math.inf)
+        embed.embed_waiting(Run(archive, progress), math.inf)
     assert archive_status(archive).episodes_to_embed == 2
-    assert not embed.embed_waiting(archive, progress, math.inf)
+    assert not embed.embed_waiting(Run(archive, progress), math.inf)
     assert (sorted(saved), archive_status(archive).episodes_to_embed) == ([1, 2, 3], 0)
 
 

@@ -5,14 +5,17 @@ import pickle
 import subprocess
 import sys
 from concurrent.futures import BrokenExecutor, Executor, Future
+from dataclasses import replace
 
 import pytest
 
 from castsearch import sync
 from castsearch.jobs.progress import Progress
 from castsearch.jobs.workers import Workers
-from castsearch.stages.audio import AudioRun, save_new_audio
-from castsearch.stages.transcribe import transcribe_waiting
+from castsearch.stages.audio import save_new_audio
+from castsearch.stages.base import Run
+from castsearch.stages.transcribe import stage
+from castsearch.stages.transcribe.stage import transcribe_waiting
 from castsearch.store import episodes, segments
 from tests.podcasts import item, rss, transcript_link, vtt
 from tests.sounds import about_the_doctors, about_the_seal, encoded, silence, tiny_model, write
@@ -45,9 +48,9 @@ class Remote(Executor):
 
 
 def work(archive, executor, deadline=math.inf):
-    run = AudioRun(archive, Progress())
+    run = Run(archive, Progress(), workers=Workers(executor, 1))
     save_new_audio(run, math.inf)
-    transcribe_waiting(run, deadline, Workers(executor, 1))
+    transcribe_waiting(run, deadline)
     return run.report
 
 
@@ -117,14 +120,14 @@ def test_feeds_are_refreshed_between_slices_of_a_backlog(archive, castsearch, se
         server.serve(f"/audio/{number}.mp3", encoded(silence(number)))
     castsearch("add", server.serve("/feed", rss(item(1), item(2))))
 
-    def one_episode_a_slice(run, deadline, *rest):
+    def one_episode_a_slice(run, deadline):
         server.serve("/feed", rss(item(1), item(2), item(3)))
         waiting = [n for n in (1, 2, 3) if (episode := stored(archive, n)[0]) and not episode.transcript_origin]
-        transcribe_waiting(AudioRun(archive, Progress(), only=waiting[:1]), math.inf)
+        transcribe_waiting(Run(archive, Progress(), only=waiting[:1]), math.inf)
         return len(waiting) > 1
 
     monkeypatch.setattr(sync, "SLICE_SECONDS", 0)
-    monkeypatch.setattr(sync, "transcribe_waiting", one_episode_a_slice)
+    monkeypatch.setattr(stage, "STAGE", replace(stage.STAGE, run=one_episode_a_slice))
     castsearch("sync")
     assert stored(archive, 3)[0].transcript_origin == "speech"
 

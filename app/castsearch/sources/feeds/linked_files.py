@@ -8,9 +8,10 @@ from datetime import timedelta
 from itertools import islice
 
 from castsearch.archive import Archive
+from castsearch.jobs import retry
 from castsearch.jobs.progress import Progress
 from castsearch.jobs.report import Report
-from castsearch.jobs.retry import asks_for_a_pause, record_failure
+from castsearch.jobs.retry import asks_for_a_pause
 from castsearch.sources.feeds.backlog import queue_chosen
 from castsearch.store import episodes, problems, shows
 from castsearch.store.database import Connection
@@ -67,7 +68,7 @@ class Download:
 
 @dataclass
 class Downloader:
-    """Lasts one run. A host that is down or asks for a pause is spared the rest of that show's files."""
+    """Downloads linked files. A host that is down or asks for a pause is spared the rest of that show's files."""
 
     fetcher: Fetcher
     _given_up: dict[tuple[int, Origin], CastsearchError] = field(default_factory=dict)
@@ -77,7 +78,7 @@ class Downloader:
         return self.first_readable(file, file.in_use)
 
     def first_readable(self, file: LinkedFile, in_use: int | None) -> Download:
-        """Once a link is in use, better ones are tried again, but a worse one never takes its place."""
+        """Download the best link that can be read. A worse one never takes the place of the one in use."""
         errors = []
         for at, described in enumerate(file.links[: MAX_LINKS if in_use is None else in_use + 1]):
             link = TranscriptLink(**described)
@@ -157,7 +158,7 @@ def _fetch(run: FeedRun, files: Sequence[LinkedFile]) -> Report:
 
 
 def _store(connection: Connection, file: LinkedFile, download: Download, *, replace_ours: bool = False) -> bool:
-    """Say whether the episode's text changed."""
+    """Store a download, and say whether the episode's text changed."""
     episode, show = episodes.get(connection, file.episode_id), shows.get(connection, file.show_id)
     if episode is None or show is None or episode.removed or show.removed:
         return False
@@ -188,7 +189,7 @@ def _note_failures(connection: Connection, failed: Sequence[tuple[LinkedFile, Ca
     for file, error in failed:
         if file.in_use is None:
             name = f"{file.show_title}: {file.title}"
-            record_failure(connection, file.kind, error, name=name, show_id=file.show_id, episode_id=file.episode_id)
+            retry.LINKS.record(connection, file.kind, error, name, file.show_id, file.episode_id)
         else:  # We hold it already. Links expire, and that is no news.
             _schedule(connection, file, first_seen=min(file.first_seen, now() - NEW_FOR))
     for show_id in {file.show_id for file, _ in failed}:

@@ -2,14 +2,13 @@
 
 from datetime import timedelta
 from functools import partial
-from typing import Any
 
 from castsearch.archive import Archive
+from castsearch.jobs import retry
 from castsearch.jobs.progress import Progress
 from castsearch.jobs.report import Report
-from castsearch.jobs.retry import LONGEST_WAIT_FOR_A_FEED, is_waiting, record_failure
 from castsearch.sources.feeds.linked_files import FeedRun, feed_run, fetch_due_files
-from castsearch.sources.feeds.save import OLDER_PAGES, Reading, known_items, mark_read, store_reading
+from castsearch.sources.feeds.save import OLDER_PAGES, FeedPages, known_items, mark_read, store_pages
 from castsearch.sources.feeds.subscribe import stop_following
 from castsearch.store import problems
 from castsearch.store.database import Connection
@@ -28,7 +27,7 @@ TRUST_VALIDATORS_FOR = timedelta(days=1)
 
 
 def refresh_feeds(archive: Archive, progress: Progress) -> Report:
-    """Under a lock of its own, so that it goes on while another process works through a backlog of audio."""
+    """Refresh the feeds that are due. It has its own lock, so it goes on while another sync works through audio."""
     with archive.database.lock(LOCK) as held:
         if not held:
             return Report(notes=["Another process is refreshing the feeds."])
@@ -37,7 +36,7 @@ def refresh_feeds(archive: Archive, progress: Progress) -> Report:
         if not subscribed:
             return Report()
         with feed_run(archive, progress) as run:
-            report = _visit_all(run, [feed for feed in subscribed if not is_waiting(feed.retry_at)])
+            report = _visit_all(run, [feed for feed in subscribed if not retry.is_waiting(feed.retry_at)])
             report.absorb(fetch_due_files(run))
         return report
 
@@ -57,7 +56,7 @@ def _visit_all(run: FeedRun, due: list[StoredFeed]) -> Report:
     return report
 
 
-def _visit(run: FeedRun, feed: StoredFeed) -> Reading | Fetched:
+def _visit(run: FeedRun, feed: StoredFeed) -> FeedPages | Fetched:
     crawler = Crawler(run.fetcher, Access(feed.typed_url))
     is_recent = feed.fetched is not None and now() - feed.fetched < TRUST_VALIDATORS_FOR
     validators = Validators(feed.etag, feed.last_modified) if is_recent else Validators()
@@ -66,29 +65,27 @@ def _visit(run: FeedRun, feed: StoredFeed) -> Reading | Fetched:
     pages = (*(front.feed.older_pages if front else ()), *feed.unread_pages)
     if pages:
         with run.archive.database.read() as connection:
-            problem = problems.get(connection, OLDER_PAGES, str(feed.show_id))
-            waiting = is_waiting(problem.retry_at if problem else None)
+            waiting = not retry.LINKS.is_due(problems.get(connection, OLDER_PAGES, str(feed.show_id)))
             known = [] if waiting else known_items(feed_items.of_show(connection, feed.show_id))
         if not waiting:
-            return Reading(front, crawler.read_older(pages, known))
+            return FeedPages(front, crawler.read_older(pages, known))
     if isinstance(answer, Fetched):
         return answer
-    return Reading(front, BackCatalogue(unread_pages=tuple(dict.fromkeys(pages))), walked=not pages)
+    return FeedPages(front, BackCatalogue(unread_pages=tuple(dict.fromkeys(pages))), walked=not pages)
 
 
-def _store(connection: Connection, show_id: int, outcome: Reading | CastsearchError) -> Report:
+def _store(connection: Connection, show_id: int, outcome: FeedPages | CastsearchError) -> Report:
     feed = feeds.get(connection, show_id)
     if feed is None or feed.removed:  # While it was being fetched.
         return Report()
-    if isinstance(outcome, Reading):
+    if isinstance(outcome, FeedPages):
         moved = outcome.front is not None and outcome.front.url != feed.url
         twin = feeds.at(connection, [outcome.front.url]) if outcome.front and moved else None
         if twin and twin.show_id != show_id and twin.followed and not twin.removed:
             stop_following(connection, show_id)
             return Report(notes=[f"{feed.title}: no longer followed, as it has moved to the feed of {twin.title}"])
-        return store_reading(connection, show_id, outcome)
-    about: dict[str, Any] = {"name": feed.title, "show_id": show_id}
-    record_failure(connection, feeds.STAGE, outcome, **about, longest_wait=LONGEST_WAIT_FOR_A_FEED)
+        return store_pages(connection, show_id, outcome)
+    retry.FEEDS.record(connection, feeds.STAGE, outcome, feed.title, show_id)
     return Report(failures=[f"{feed.title}: {outcome}"])
 
 

@@ -7,8 +7,8 @@ from typing import Any
 
 import orjson
 
+from castsearch.jobs import retry
 from castsearch.jobs.report import Report
-from castsearch.jobs.retry import record_failure
 from castsearch.sources.feeds.backlog import choose_latest, queue_chosen
 from castsearch.store import episodes, problems, shows
 from castsearch.store.database import Connection
@@ -31,39 +31,28 @@ Links = list[dict[str, Any]]
 
 
 @dataclass(frozen=True)
-class Reading:
+class FeedPages:
     front: Front | None  # None when only older pages were read.
     older: BackCatalogue = field(default_factory=BackCatalogue)
     walked: bool = True  # False when the older pages were left alone, to wait out a failure.
 
 
-@dataclass(frozen=True)
-class Destination:
-    feed: StoredFeed
-    concealer: Concealer
-    honour_blocks: bool  # False once the owner has declared the show public.
-
-
 def secrets_of(typed_url: str, first_url: str, url: str) -> frozenset[str]:
-    """An open address that leads to one with a long id in it leads anyone there, so that id is no secret."""
+    """Find the secrets in a feed's addresses. A long id that an open address redirects to is none."""
     return frozenset(feed_secrets(typed_url) | feed_secrets(first_url) | declared_secrets(url))
 
 
-def store_reading(connection: Connection, show_id: int, reading: Reading, *, just_added: bool = False) -> Report:
-    """All in the caller's transaction, so a feed is never marked as read without its items."""
-    report, front = Report(), reading.front
+def store_pages(connection: Connection, show_id: int, pages: FeedPages, *, just_added: bool = False) -> Report:
+    """Store a feed's pages in the caller's transaction, so that it is never marked as read without its items."""
+    report, front = Report(), pages.front
     before = _subscription(connection, show_id)
     if front:
         report.notes += _store_show(connection, before, front)
-    feeds.update(connection, [show_id], unread_pages=list(reading.older.unread_pages))
+    feeds.update(connection, [show_id], unread_pages=list(pages.older.unread_pages))
     feed = _subscription(connection, show_id)
-    declared_public = not feed.private and "private" in feed.edited
-    to = Destination(
-        feed, Concealer(secrets_of(feed.typed_url, feed.first_url, feed.url), feed.closed), not declared_public
-    )
     if front:
-        report.added = store_items(connection, to, front.left_behind).added
-    stored = store_items(connection, to, (front.feed.items if front else ()) + reading.older.items)
+        report.added = store_items(connection, feed, front.left_behind).added
+    stored = store_items(connection, feed, (front.feed.items if front else ()) + pages.older.items)
     stored.unchanged = max(stored.unchanged - report.added, 0)
     report.absorb(stored)
     if (just_added or feed.fetched is None) and (left_out := choose_latest(connection, feed)):
@@ -71,7 +60,7 @@ def store_reading(connection: Connection, show_id: int, reading: Reading, *, jus
     if just_added and front:
         report.notes += _remarks(front, report)
     queue_chosen(connection, show_id)
-    report.failures += _note_older_pages(connection, feed, reading)
+    report.failures += _note_older_pages(connection, feed, pages)
     if front:
         mark_read(connection, show_id, front.validators, front.digest)
         problems.clear(connection, feeds.STAGE, str(show_id))
@@ -92,7 +81,7 @@ def _subscription(connection: Connection, show_id: int) -> StoredFeed:
 
 
 def _store_show(connection: Connection, feed: StoredFeed, front: Front) -> list[str]:
-    """A show turns private by itself, but only the owner makes it public again."""
+    """Update the show, and return notes. It turns private by itself, but only the owner makes it public again."""
     secrets = secrets_of(feed.typed_url, feed.first_url, front.url)
     closed = feed.closed or feed.private or front.feed.blocked or bool(secrets)
     feeds.update(connection, [feed.show_id], url=front.url, closed=closed)
@@ -119,11 +108,11 @@ def _remarks(front: Front, stored: Report) -> Iterator[str]:
         yield f"it names a new address, which will be taken once it can be read: {front.failed_move}"
 
 
-def _note_older_pages(connection: Connection, feed: StoredFeed, reading: Reading) -> list[str]:
-    if error := reading.older.error:
-        record_failure(connection, OLDER_PAGES, error, name=feed.title, show_id=feed.show_id)
+def _note_older_pages(connection: Connection, feed: StoredFeed, pages: FeedPages) -> list[str]:
+    if error := pages.older.error:
+        retry.LINKS.record(connection, OLDER_PAGES, error, feed.title, feed.show_id)
         return [f"its older pages could not all be read: {error}"]
-    if reading.walked:
+    if pages.walked:
         problems.clear(connection, OLDER_PAGES, str(feed.show_id))
     return []
 
@@ -132,25 +121,26 @@ def known_items(rows: Sequence[StoredItem]) -> list[Sighting]:
     return [Sighting(row.guid, row.title, row.published, row.audio_key, row.estimated_duration) for row in rows]
 
 
-def store_items(connection: Connection, to: Destination, listed: Sequence[Item]) -> Report:
+def store_items(connection: Connection, feed: StoredFeed, listed: Sequence[Item]) -> Report:
     items = distinct(item for item in listed if item.has_speech)[::-1]  # Oldest first, as ids should be.
     if not items:
         return Report()
-    rows = feed_items.of_show(connection, to.feed.show_id)
+    concealer = Concealer(secrets_of(feed.typed_url, feed.first_url, feed.url), feed.closed)
+    rows = feed_items.of_show(connection, feed.show_id)
     matches = match([sighting(item) for item in items], known_items(rows))
     new = [item for at, item in enumerate(items) if at not in matches]
     known = [(rows[found], items[at]) for at, found in matches.items() if not rows[found].removed]
-    changed = [(row, item) for row, item in known if row.digest != _digest(to, item)]
+    changed = [(row, item) for row, item in known if row.digest != _digest(concealer, item)]
 
-    ids = feed_items.create_episodes(connection, to.feed.show_id, [_episode(to, item) for item in new])
-    updated = sum(_update_episode(connection, to, row, item) for row, item in changed)
-    written = [(episode_id, item, _follows_backlog(to.feed, item)) for episode_id, item in zip(ids, new, strict=True)]
+    ids = feed_items.create_episodes(connection, feed.show_id, [_episode(feed, concealer, item) for item in new])
+    updated = sum(_update_episode(connection, row, item, _episode(feed, concealer, item)) for row, item in changed)
+    written = [(episode_id, item, _follows_backlog(feed, item)) for episode_id, item in zip(ids, new, strict=True)]
     written += [(row.episode_id, item, row.chosen) for row, item in changed]
-    feed_items.save(connection, [_item_row(to, *entry) for entry in written])
+    feed_items.save(connection, [_item_row(feed, concealer, *entry) for entry in written])
     relinked = {row.episode_id: item.audio_url for row, item in known if item.audio_url not in (None, row.audio_url)}
     feed_items.set_audio_urls(connection, relinked)
     everything = dict(zip(ids, new, strict=True)) | {row.episode_id: item for row, item in known}
-    store_links(connection, to.feed.show_id, everything, touched={row.episode_id for row, _ in changed})
+    store_links(connection, feed.show_id, everything, touched={row.episode_id for row, _ in changed})
     return Report(added=len(new), updated=updated, unchanged=len(known) - updated)
 
 
@@ -161,16 +151,16 @@ def _follows_backlog(feed: StoredFeed, item: Item) -> bool:
     return feed.backlog_until is None or item.published is None or item.published > feed.backlog_until
 
 
-def _digest(to: Destination, item: Item) -> str:
-    """A token that rotates leaves it as it is, so that such a feed costs one batch of new links and no more."""
+def _digest(concealer: Concealer, item: Item) -> str:
+    """Hash what is stored of an item, leaving out tokens, so that one that rotates changes only the links."""
     lasting = replace(item, audio_url=item.audio_url and link_key(item.audio_url), transcripts=(), chapters_url=None)
     offers = [bool(item.transcripts), bool(item.chapters_url)]
-    secrecy = [to.concealer.closed, sorted(to.concealer.secrets), to.concealer.audio_is_secret(item.audio_url)]
+    secrecy = [concealer.closed, sorted(concealer.secrets), concealer.audio_is_secret(item.audio_url)]
     return hashlib.sha256(orjson.dumps([lasting, offers, secrecy])).hexdigest()[:32]
 
 
-def _episode(to: Destination, item: Item) -> dict[str, Any]:
-    shown = to.concealer.clean(item)
+def _episode(feed: StoredFeed, concealer: Concealer, item: Item) -> dict[str, Any]:
+    shown = concealer.clean(item)
     return {
         "title": shown.title,
         "published": item.published,
@@ -179,16 +169,15 @@ def _episode(to: Destination, item: Item) -> dict[str, Any]:
         "artwork_url": shown.artwork_url,
         "duration": item.duration,
         "audio_url": item.audio_url,
-        "audio_is_secret": to.concealer.audio_is_secret(item.audio_url),
-        "private": item.blocked and to.honour_blocks,
+        "audio_is_secret": concealer.audio_is_secret(item.audio_url),
+        "private": item.blocked and (feed.private or "private" not in feed.edited),  # Unless declared public.
         "people": [asdict(person) for person in item.persons] or None,
         "publisher_chapters": [asdict(chapter) for chapter in item.chapters] or None,
     }
 
 
-def _update_episode(connection: Connection, to: Destination, row: StoredItem, item: Item) -> bool:
-    """Say whether its title or date changed."""
-    fields = _episode(to, item)
+def _update_episode(connection: Connection, row: StoredItem, item: Item, fields: dict[str, Any]) -> bool:
+    """Update an episode from its item, and say whether its title or date changed."""
     # A feed that stops saying one of these does not undo it.
     lasting = {"published", "duration", "private", "publisher_chapters"}
     left_alone = {name for name in lasting if not fields[name]}
@@ -202,11 +191,11 @@ def _update_episode(connection: Connection, to: Destination, row: StoredItem, it
     return changed and (row.title, row.published) != (item.title, item.published)
 
 
-def _item_row(to: Destination, episode_id: int, item: Item, chosen: bool) -> dict[str, Any]:
+def _item_row(feed: StoredFeed, concealer: Concealer, episode_id: int, item: Item, chosen: bool) -> dict[str, Any]:
     return sighting(item)._asdict() | {
         "episode_id": episode_id,
-        "show_id": to.feed.show_id,
-        "digest": _digest(to, item),
+        "show_id": feed.show_id,
+        "digest": _digest(concealer, item),
         "offers_transcript": bool(item.transcripts),
         "chosen": chosen,
     }

@@ -6,11 +6,11 @@ from datetime import datetime
 from functools import partial
 
 from castsearch.archive import Archive
+from castsearch.jobs import retry
 from castsearch.jobs.progress import Progress
 from castsearch.jobs.report import AddOptions, Report
-from castsearch.jobs.retry import LONGEST_WAIT_FOR_A_FEED, may_pass, record_failure
 from castsearch.sources.feeds.linked_files import FeedRun, feed_run, fetch_files_of
-from castsearch.sources.feeds.save import OLDER_PAGES, Reading, known_items, secrets_of, store_reading
+from castsearch.sources.feeds.save import OLDER_PAGES, FeedPages, known_items, secrets_of, store_pages
 from castsearch.store import problems, shows
 from castsearch.store.database import Connection
 from castsearch.store.sources import feed_files, feed_items, feeds
@@ -55,13 +55,13 @@ class Subscription:
 
 
 def subscribe(archive: Archive, url: str, options: AddOptions, progress: Progress) -> Subscribed:
-    """`url` is a feed, a show's web page, or an OPML list. Transcripts that it links to are stored on return."""
+    """Subscribe to a feed, a show's web page or an OPML list, and store the transcripts that it links to."""
     url = typed_address(url)
     return _subscribe_all(archive, [Address(url, typed_url=url)], options, progress)
 
 
 def import_opml(archive: Archive, data: bytes, name: str, options: AddOptions, progress: Progress) -> Subscribed:
-    """The owner vouches for every address in a list of their own, as if they had typed it."""
+    """Subscribe to the feeds of the owner's own list, each trusted as if they had typed it."""
     try:
         outlines = read_opml(data)
     except BadInput as error:
@@ -87,7 +87,7 @@ def _subscribe_each(
     run: FeedRun, addresses: Sequence[Address], options: AddOptions, report: Subscribed
 ) -> list[Address]:
     listed: list[Address] = []
-    with run.progress.task("Reading feeds", len(addresses), "feeds") as advance:
+    with run.progress.task("FeedPages feeds", len(addresses), "feeds") as advance:
         for address, outcome in run_by_host(partial(_visit, run.fetcher), addresses, lambda address: address.url):
             if isinstance(outcome, list):
                 listed += outcome
@@ -98,41 +98,39 @@ def _subscribe_each(
     return listed
 
 
-def _visit(fetcher: Fetcher, address: Address) -> Reading | list[Address]:
+def _visit(fetcher: Fetcher, address: Address) -> FeedPages | list[Address]:
     crawler = Crawler(fetcher, Access(address.typed_url))
     fetched = fetcher.get(address.url, crawler.access)
     if address.listed_as is None and is_opml(fetched.body):
         # A list on the web is a stranger's text: its addresses get no more trust than a feed's links do.
         return [Address(outline.url, address.typed_url, outline.title) for outline in read_opml(fetched.body)]
     front = crawler.find(address.url, fetched)
-    return Reading(front, crawler.read_older(front.feed.older_pages, map(sighting, front.feed.items)))
+    return FeedPages(front, crawler.read_older(front.feed.older_pages, map(sighting, front.feed.items)))
 
 
 def _store(
     connection: Connection,
     address: Address,
-    outcome: Reading | CastsearchError,
+    outcome: FeedPages | CastsearchError,
     options: AddOptions,
     report: Subscribed,
 ) -> None:
     is_listed = address.listed_as is not None
-    front = outcome.front if isinstance(outcome, Reading) else None
+    front = outcome.front if isinstance(outcome, FeedPages) else None
     existing = existing_feed(connection, address, front)
     if is_listed and existing and existing.removed:
         report.notes.append(f"{existing.title}: left out, as you removed it; add its own address to bring it back")
         return
     options = replace(options, show=None) if is_listed else options
-    if isinstance(outcome, Reading):
+    if isinstance(outcome, FeedPages):
         show_id = open_subscription(connection, address, front, existing, options)
-        report.absorb(store_reading(connection, show_id, outcome, just_added=True))
+        report.absorb(store_pages(connection, show_id, outcome, just_added=True))
         report.show_ids.append(show_id)
         return
     name = address.name(private=bool(options.private))
-    if is_listed and may_pass(outcome):  # One host's bad hour must not drop a show from an import of forty.
+    if is_listed and retry.is_transient(outcome):  # One host's bad hour must not drop a show from an import of forty.
         show_id = open_subscription(connection, address, None, existing, options)
-        record_failure(
-            connection, feeds.STAGE, outcome, name=name, show_id=show_id, longest_wait=LONGEST_WAIT_FOR_A_FEED
-        )
+        retry.FEEDS.record(connection, feeds.STAGE, outcome, name, show_id)
         report.show_ids.append(show_id)
         report.failures.append(f"{name}: {outcome}; it is subscribed, and sync will try it again")
     else:
@@ -145,7 +143,7 @@ def existing_feed(connection: Connection, address: Address, front: Front | None)
 
 
 def _same_feed_elsewhere(connection: Connection, address: Address, front: Front) -> StoredFeed | None:
-    """It moved without saying so, or its token was issued anew: most of what it lists is there under the same title."""
+    """Find a feed that moved unannounced or got a new token: it has the same title and most of the same items."""
     listed = {sighting(item) for item in front.feed.items if item.has_speech}
     is_secret = bool(secrets_of(address.typed_url, address.url, front.url))
     for feed in feeds.titled(connection, front.feed.title):
@@ -202,7 +200,7 @@ def list_subscriptions(archive: Archive) -> list[Subscription]:
 
 
 def export_opml(archive: Archive, *, with_secrets: bool) -> tuple[bytes, int]:
-    """The list, and how many feeds were left out of it as secret. OPML cannot say that a feed is private."""
+    """Return the list, and how many secret feeds were left out of it. OPML cannot say that a feed is private."""
     with archive.database.read() as connection:
         subscribed = feeds.subscribed(connection)
     outlines = [
@@ -217,7 +215,7 @@ def export_opml(archive: Archive, *, with_secrets: bool) -> tuple[bytes, int]:
 
 
 def unsubscribe(archive: Archive, show_id: int) -> str:
-    """Its episodes stay. Returns the show's title."""
+    """Stop following a feed, and return its show's title. Its episodes stay."""
     with archive.database.write() as connection:
         feed = feeds.get(connection, show_id)
         if feed is None or feed.removed or not feed.followed:

@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from castsearch.archive import Archive
+from castsearch.jobs import retry
 from castsearch.jobs.progress import Progress
 from castsearch.jobs.report import Report
 from castsearch.sources.folders.moves import follow_file, follow_group
 from castsearch.sources.folders.names import Kind, printable
 from castsearch.sources.folders.privacy import PrivateFiles
-from castsearch.sources.folders.read import Reading, read_group
+from castsearch.sources.folders.read import ReadGroup, read_group
 from castsearch.sources.folders.scan import Group, Listing, mark_of
 from castsearch.store import episodes, problems, shows
 from castsearch.store.database import Connection
@@ -20,23 +21,24 @@ from castsearch.store.shows import Show
 from castsearch.store.sources import files, folders
 from castsearch.store.sources.files import KnownFile
 from castsearch.transcripts.save import store_transcript
+from castsearch_ingest.errors import BadInput
 
 _BATCH_EPISODES, _BATCH_BYTES = 500, 4 * 2**20  # A transaction short enough to keep no other writer waiting.
 STAGE = "file"
 
 
 @dataclass
-class Shelf:
-    """Where episodes go, within one transaction: the options and the show that hold at each path."""
+class EpisodeWriter:
+    """Writes episodes in one transaction, and caches the options and the show that hold at each path."""
 
     connection: Connection
     report: Report
-    troubled: set[str]  # The files that have a problem on record.
+    failed: set[str]  # The files that have a problem on record.
     private_files: PrivateFiles
     _options: dict[Path, dict[str, Any]] = field(default_factory=dict)
     _shows: dict[tuple[Path, int | None], Any] = field(default_factory=dict)
 
-    def options_for(self, reading: Reading) -> dict[str, Any]:
+    def options_for(self, reading: ReadGroup) -> dict[str, Any]:
         group = reading.group
         path = next((group.folder / file.name for file in group.files if file.is_named), group.folder)
         if path not in self._options:
@@ -68,11 +70,11 @@ class Shelf:
 def store_changes(
     archive: Archive, listings: Sequence[Listing], progress: Progress, is_whole: bool, again: bool
 ) -> Report:
-    """Reads only the files whose size or time differs. `again` also reads those that failed before."""
+    """Read and store the files whose size or time differs. `again` also reads those that failed before."""
     report = Report()
     with archive.database.read() as connection:
-        troubled = problems.of_stage(connection, STAGE)
-        retried = {path for path, problem in troubled.items() if again or not problem.attempts}
+        failed = problems.of_stage(connection, STAGE)
+        retried = {path for path, problem in failed.items() if again or retry.FILES.is_due(problem)}
         changed = [
             group
             for listing in listings
@@ -82,13 +84,13 @@ def store_changes(
     report.failures += [
         f"{printable(each.folder)}: it cannot be read: {each.error.strerror}" for each in listings if each.error
     ]
-    with progress.task("Reading files", len(changed), "episodes") as advance:
+    with progress.task("ReadGroup files", len(changed), "episodes") as advance:
         for batch in _batches(changed):
             readings = [read_group(group) for group in batch]
             with archive.database.write() as connection:
-                shelf = Shelf(connection, report, set(troubled), private_files)
+                writer = EpisodeWriter(connection, report, set(failed), private_files)
                 for reading in readings:
-                    store_reading(shelf, reading)
+                    store_reading(writer, reading)
             advance(len(batch))
     return report
 
@@ -129,13 +131,13 @@ def known_files(connection: Connection, listing: Listing, is_whole: bool) -> Seq
     return [row for group in listing.groups for row in files.of_stems(connection, listing.folder, [group.stem])]
 
 
-def store_reading(shelf: Shelf, reading: Reading) -> None:
-    connection, group = shelf.connection, reading.group
+def store_reading(writer: EpisodeWriter, reading: ReadGroup) -> None:
+    connection, group = writer.connection, reading.group
     rows = follow_group(connection, group)
     known = next((row for row in rows if row.episode_id), None)
     episode_id = known.episode_id if known else None
     if reading.segments or reading.audio:
-        episode_id = _store_episode(shelf, reading, known, rows)
+        episode_id = _store_episode(writer, reading, known, rows)
     marks = [
         {"folder": group.folder, "name": file.name, "stem": group.stem, "size": file.size, "modified": file.modified}
         | {"digest": reading.digests[file.name], "episode_id": episode_id}
@@ -143,32 +145,34 @@ def store_reading(shelf: Shelf, reading: Reading) -> None:
         if file.name in reading.digests
     ]
     files.replace(connection, rows if marks else [], marks)
-    _note_failures(shelf, reading, episode_id)
+    _note_failures(writer, reading, episode_id)
 
 
-def _store_episode(shelf: Shelf, reading: Reading, known: KnownFile | None, rows: Sequence[KnownFile]) -> int | None:
-    connection, folder = shelf.connection, reading.group.folder
-    options = shelf.options_for(reading)
+def _store_episode(
+    writer: EpisodeWriter, reading: ReadGroup, known: KnownFile | None, rows: Sequence[KnownFile]
+) -> int | None:
+    connection, folder = writer.connection, reading.group.folder
+    options = writer.options_for(reading)
     moved = None if known else follow_file(connection, reading, may_be_copy="show_id" not in options)
     if moved and Path(moved.folder).name == folder.name and not folders.show_of(connection, folder):
         folders.set_show(connection, folder, moved.show_id)
     if earlier := known or moved:
         if not (earlier.removed or earlier.show_removed):
-            _update(shelf, reading, earlier.episode_id, rows, _changes_show(connection, earlier, folder))
+            _update(writer, reading, earlier.episode_id, rows, _changes_show(connection, earlier, folder))
         return earlier.episode_id
-    show = shelf.show_for(folder, options.get("show_id"))
+    show = writer.show_for(folder, options.get("show_id"))
     if show.removed:
         return None
     is_named = any(file.is_named for file in reading.group.files)
     private = not show.private and (
         (is_named and options.get("private"))
-        or shelf.private_files.are_source_of(reading)
-        or shelf.private_files.are_rewritten_in(connection, reading)
+        or writer.private_files.are_source_of(reading)
+        or writer.private_files.are_rewritten_in(connection, reading)
     )
     episode_id = episodes.create(connection, show.id, **_fields(reading, show, options), private=private)
     if reading.segments:
         store_transcript(connection, episode_id, reading.segments, "file")
-    shelf.report.added += 1
+    writer.report.added += 1
     return episode_id
 
 
@@ -177,7 +181,7 @@ def _changes_show(connection: Connection, earlier: KnownFile, folder: Path) -> b
     return earlier.folder != str(folder) and folders.show_of(connection, Path(earlier.folder)) == earlier.show_id
 
 
-def _fields(reading: Reading, show: Show, options: dict[str, Any]) -> dict[str, Any]:
+def _fields(reading: ReadGroup, show: Show, options: dict[str, Any]) -> dict[str, Any]:
     language = options.get("language") or (None if "language" in show.edited else reading.language)
     return {
         "title": reading.title,
@@ -188,14 +192,16 @@ def _fields(reading: Reading, show: Show, options: dict[str, Any]) -> dict[str, 
     }
 
 
-def _update(shelf: Shelf, reading: Reading, episode_id: int, rows: Sequence[KnownFile], changes_show: bool) -> None:
-    connection, options = shelf.connection, shelf.options_for(reading)
+def _update(
+    writer: EpisodeWriter, reading: ReadGroup, episode_id: int, rows: Sequence[KnownFile], changes_show: bool
+) -> None:
+    connection, options = writer.connection, writer.options_for(reading)
     episode: Any = episodes.get(connection, episode_id)
-    old_show = shelf.show_for(reading.group.folder, episode.show_id)
-    show = shelf.show_for(reading.group.folder, options.get("show_id")) if changes_show else old_show
+    old_show = writer.show_for(reading.group.folder, episode.show_id)
+    show = writer.show_for(reading.group.folder, options.get("show_id")) if changes_show else old_show
     show = old_show if show.removed else show
     fields: dict[str, Any] = _fields(reading, show, options) | {"show_id": show.id}
-    if not show.private and (old_show.private or shelf.private_files.are_source_of(reading, other_than=episode_id)):
+    if not show.private and (old_show.private or writer.private_files.are_source_of(reading, other_than=episode_id)):
         fields["private"] = True  # Moving a file does not publish it.
     if not reading.segments and episode.transcript_origin:
         # The text stays when its file is broken or gone. What was recognised from other audio is made again.
@@ -206,20 +212,20 @@ def _update(shelf: Shelf, reading: Reading, episode_id: int, rows: Sequence[Know
             fields |= {"wants_transcription": True, "transcript_digest": None}
     changed = episodes.update(connection, episode_id, **fields)
     changed |= bool(reading.segments) and store_transcript(connection, episode_id, reading.segments, "file")
-    shelf.report.updated += changed
-    shelf.report.unchanged += not changed
+    writer.report.updated += changed
+    writer.report.unchanged += not changed
 
 
-def _has_other_audio(reading: Reading, rows: Sequence[KnownFile]) -> bool:
+def _has_other_audio(reading: ReadGroup, rows: Sequence[KnownFile]) -> bool:
     heard = {reading.digests.get(file.name) for file in reading.group.files if file.kind is Kind.AUDIO}
     return bool(rows) and not any(row.digest in heard for row in rows)
 
 
-def _note_failures(shelf: Shelf, reading: Reading, episode_id: int | None) -> None:
-    for file in reading.group.files if reading.failures or shelf.troubled else ():
+def _note_failures(writer: EpisodeWriter, reading: ReadGroup, episode_id: int | None) -> None:
+    for file in reading.group.files if reading.failures or writer.failed else ():
         path = printable(reading.group.folder / file.name)
         if cause := reading.failures.get(file.name):
-            problems.record(shelf.connection, STAGE, path, name=path, reason=cause, episode_id=episode_id)
-            shelf.report.failures.append(f"{path}: {cause}")
-        elif path in shelf.troubled:
-            problems.clear(shelf.connection, STAGE, path)
+            retry.FILES.record(writer.connection, STAGE, BadInput(cause), path, None, episode_id, subject=path)
+            writer.report.failures.append(f"{path}: {cause}")
+        elif path in writer.failed:
+            problems.clear(writer.connection, STAGE, path)

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
-from castsearch.sources.folders.read import Reading, digest_of
+from castsearch.sources.folders.read import ReadGroup, digest_of
 from castsearch.sources.folders.scan import Group, Listing, mark_of
 from castsearch.store.database import Connection, Database
 from castsearch.store.sources import files, folders
@@ -96,7 +96,7 @@ def follow_group(connection: Connection, group: Group) -> list[KnownFile]:
     return sorted((row for row in rows if row.stem not in kept), key=lambda row: row.stem != group.stem)
 
 
-def follow_file(connection: Connection, reading: Reading, may_be_copy: bool) -> KnownFile | None:
+def follow_file(connection: Connection, reading: ReadGroup, may_be_copy: bool) -> KnownFile | None:
     """The known file that one of these is. Equal content alone is not enough while the other file is still there."""
     folder = reading.group.folder
     for name, digest in reading.digests.items():

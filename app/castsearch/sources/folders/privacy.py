@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from castsearch.sources.folders.moves import is_gone
-from castsearch.sources.folders.read import Reading
+from castsearch.sources.folders.read import ReadGroup
 from castsearch.store import segments
 from castsearch.store.database import Connection
 from castsearch.store.sources.files import KnownFile
@@ -28,7 +28,7 @@ class PrivateFiles:
             self._by_place[row.folder].append(row)
             self._stems.add((row.folder, row.stem))
 
-    def are_source_of(self, reading: Reading, other_than: int | None = None) -> bool:
+    def are_source_of(self, reading: ReadGroup, other_than: int | None = None) -> bool:
         """Whether a file is a private one that has moved or changed episodes. A mere copy is the owner's choice."""
         return any(
             row.episode_id != other_than
@@ -37,7 +37,7 @@ class PrivateFiles:
             for row in self._by_digest.get(digest, ())
         )
 
-    def are_rewritten_in(self, connection: Connection, reading: Reading) -> bool:
+    def are_rewritten_in(self, connection: Connection, reading: ReadGroup) -> bool:
         """Whether it translates a private file (talk.de.vtt), or is one that was both edited and renamed or moved."""
         folder = str(reading.group.folder)
         if (folder, reading.group.stem.rpartition(".")[0]) in self._stems:

@@ -17,7 +17,7 @@ _SAMPLE = 2**16
 
 
 @dataclass
-class Reading:
+class ReadGroup:
     group: Group
     title: str
     published: datetime | None
@@ -28,8 +28,8 @@ class Reading:
     failures: dict[str, str] = field(default_factory=dict)  # The cause, by name.
 
 
-def read_group(group: Group) -> Reading:
-    reading = Reading(group, printable(group.stem).strip() or "Untitled", date_of(group.stem))
+def read_group(group: Group) -> ReadGroup:
+    reading = ReadGroup(group, printable(group.stem).strip() or "Untitled", date_of(group.stem))
     transcripts = []
     for file in group.files:
         try:
@@ -98,7 +98,7 @@ def _length(transcript: Transcript) -> int:
     return sum(len(cue.text) + 1 for cue in transcript.cues)
 
 
-def _take_transcripts(reading: Reading, transcripts: list[Transcript]) -> None:
+def _take_transcripts(reading: ReadGroup, transcripts: list[Transcript]) -> None:
     reading.segments = cut_into_segments(transcripts[0].cues)
     reading.title = next((each.title for each in transcripts if each.title), reading.title)
     reading.language = next(filter(None, (language_code(each.language) for each in transcripts)), None)

@@ -11,7 +11,7 @@ from castsearch.index.catalog import Catalog
 from castsearch.jobs.progress import Progress
 from castsearch.stages.topics.options import TrainOptions
 from castsearch.stages.topics.publish import Published, describe_topics, publish_topics
-from castsearch.stages.topics.schedule import TrainingText, training_text
+from castsearch.stages.topics.stage import STAGE, TrainingText, training_text
 from castsearch.store import listings
 from castsearch.store.database import Connection
 from castsearch.store.derived import mixtures, models
@@ -29,8 +29,8 @@ BATCH_SEGMENTS = 60_000
 
 
 def train(archive: Archive, options: TrainOptions, progress: Progress) -> Published:
-    """Raises TooLittleText, and leaves the model in use alone, if there is too little to learn from."""
-    with archive.database.lock("train", wait=True):
+    """Train and publish a model. With too little to learn from, raise TooLittleText and keep the model in use."""
+    with archive.database.lock(STAGE.name, wait=True):
         return train_holding_lock(archive, options, progress)
 
 

@@ -4,13 +4,15 @@ p(d|k) is a column of these divided by its sum. For lsi and ica, a row is the se
 """
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-import numpy as np
 import sqlalchemy as sa
 
 from castsearch.store import archive, episodes, listings
 from castsearch.store.tables import BigInt, metadata
+
+if TYPE_CHECKING:
+    import numpy as np  # Imported where it is used, since `status` reads this file and needs no arrays.
 
 table = sa.Table(
     "mixtures",
@@ -32,13 +34,15 @@ class Folded(NamedTuple):
 class Mixtures(NamedTuple):
     """Compressed sparse rows, a segment a row: `scipy.sparse.csr_array(tuple(mixtures), shape=...)` takes them."""
 
-    values: np.ndarray  # float32
-    topics: np.ndarray  # int32 positions in the model
-    starts: np.ndarray  # int64, one more than there are segments
+    values: "np.ndarray"  # float32
+    topics: "np.ndarray"  # int32 positions in the model
+    starts: "np.ndarray"  # int64, one more than there are segments
 
 
-def encode(matrix: np.ndarray) -> bytes:
+def encode(matrix: "np.ndarray") -> bytes:
     """One episode's (segments, topics): how many segments, how many entries each has, the topics, the values."""
+    import numpy as np
+
     present = matrix != 0
     entries = np.flatnonzero(present)
     parts = (
@@ -52,6 +56,8 @@ def encode(matrix: np.ndarray) -> bytes:
 
 def decode(*blobs: bytes) -> Mixtures:
     """The segments of one or more episodes, one after another."""
+    import numpy as np
+
     empty = np.empty(0, "<u2")
     lengths, topics, values = [empty], [empty], [empty]
     for blob in blobs:

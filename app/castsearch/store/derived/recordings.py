@@ -49,6 +49,10 @@ class Recording(NamedTuple):
     source_stamp: str | None
     detected_language: str | None
 
+    @property
+    def name(self) -> str:
+        return f"{self.show_title}: {self.title}"
+
 
 def needing_a_copy(connection: sa.Connection, *, transcribing: bool) -> list[Recording]:
     """Whether or not they have one. Downloads that we will transcribe come first, since they may soon be gone."""
@@ -98,6 +102,6 @@ def note_detected_language(connection: sa.Connection, episode_id: int, language:
 
 
 def forget(connection: sa.Connection, episode_id: int) -> None:
-    spans.forget(connection, episode_id)
     connection.execute(table.delete().where(table.c.episode_id == episode_id))
+    spans.forget(connection, episode_id)
     episodes.update(connection, episode_id, has_recording=False)

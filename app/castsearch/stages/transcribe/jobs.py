@@ -1,4 +1,4 @@
-"""Transcribe waiting episodes, newest first: plan the spans, recognise each, find the speakers, store the text."""
+"""Transcribe episodes as jobs for workers: plan the spans, recognise each, find the speakers, store the text."""
 
 import contextlib
 import logging
@@ -8,18 +8,20 @@ from collections.abc import Callable
 from concurrent.futures import (
     FIRST_COMPLETED,
     BrokenExecutor,
-    CancelledError,
     Future,
     ThreadPoolExecutor,
     wait,
 )
 from dataclasses import astuple, dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from castsearch.archive import Archive
+from joblib import cpu_count
+from threadpoolctl import threadpool_limits
+
 from castsearch.jobs.workers import Workers
-from castsearch.stages.audio import TRANSCRIBING, AudioRun, name_of, recording_path
+from castsearch.stages.audio import TRANSCRIBING, recording_path
+from castsearch.stages.base import Run
 from castsearch.store import episodes, problems
 from castsearch.store.database import Connection
 from castsearch.store.derived import recordings, spans
@@ -29,14 +31,22 @@ from castsearch.text.languages import language_code
 from castsearch.transcripts.save import store_transcript
 from castsearch_ingest.errors import CastsearchError, Unavailable
 from castsearch_ingest.segments import cut_into_segments
-from castsearch_ingest.speech.heap import reusing_large_buffers, share_one_arena
+from castsearch_ingest.speech.heap import reusing_large_buffers
+from castsearch_ingest.speech.recognition import Heard, plan_spans, recognise_span
+from castsearch_ingest.speech.speakers import find_speakers
 from castsearch_ingest.speech.words import Word, to_cues
 
-if TYPE_CHECKING:
-    from castsearch_ingest.speech.recognition import Heard
-
 log = logging.getLogger(__name__)
-_WORKERS_SUBJECT = "workers"
+
+
+def transcribe(run: Run, due: list[Recording], stalled: set[str], deadline: float) -> bool:
+    """Work through the episodes in order, and say whether the deadline left some undone."""
+    with run.archive.database.read() as connection:
+        finished = spans.finished_ms(connection)
+    seconds = sum(max((episode.duration or 0) - finished.get(episode.id, 0), 0) for episode in due) / 1000
+    with run.progress.task("Transcribing", seconds, "seconds of audio") as advance, contextlib.ExitStack() as stack:
+        unopened = deque(Transcription(run, episode, rank, advance, stalled) for rank, episode in enumerate(due))
+        return _work(unopened, run.workers or _local_workers(stack), deadline)
 
 
 @dataclass(frozen=True)
@@ -52,7 +62,7 @@ class Job:
 
 @dataclass(eq=False)
 class Transcription:
-    run: AudioRun
+    run: Run
     episode: Recording
     rank: int
     advance: Callable[[float], None]
@@ -69,10 +79,7 @@ class Transcription:
         return self.failed or f"model {self.model}" in self.stalled
 
     def next_jobs(self) -> list[Job]:
-        """Decided from SQL alone, so a new run goes on where a killed one stopped."""
-        from castsearch_ingest.speech.recognition import plan_spans, recognise_span
-        from castsearch_ingest.speech.speakers import find_speakers
-
+        """Return the jobs that can start now. The database alone decides, so a killed run resumes."""
         if self.is_halted:
             return []
         with self.run.archive.database.read() as connection:
@@ -87,14 +94,10 @@ class Transcription:
             return [Job(self, plan_spans, (path,), self._keep_plan)]
         if unheard := [span for span in planned if span.recipe != recipe]:
             self.spans_left = len(unheard)
+            keep = partial(self._keep_span, recipe)
             return [
-                Job(
-                    self,
-                    recognise_span,
-                    (path, span.start, span.end, self.model, language),
-                    partial(self._keep_span, span, recipe),
-                )
-                for span in unheard
+                Job(self, recognise_span, (path, s.start, s.end, self.model, language), partial(keep, s))
+                for s in unheard
             ]
         words = [Word(*word) for span in planned for word in span.words or ()]
         return [Job(self, find_speakers, (path, words), partial(self._keep_text, planned, words), is_last=True)]
@@ -109,14 +112,14 @@ class Transcription:
             log.warning("A job of episode %d failed", self.episode.id, exc_info=error)
             error = CastsearchError(f"{type(error).__name__}: {error}")
         if job.is_last:
-            self.run.report.notes.append(f"{name_of(self.episode)}: its text has no speakers: {error}")
+            self.run.report.notes.append(f"{self.episode.name}: its text has no speakers: {error}")
             return job.keep(None)
         if isinstance(error, Unavailable):
             self.stalled.add(f"model {self.model}")
             self.run.wait(TRANSCRIBING, f"model {self.model}", "Transcription", str(error))
         elif not self.failed:
             self.failed = True
-            self.run.fail(TRANSCRIBING, self.episode, error)
+            self.run.fail(TRANSCRIBING, error, self.episode.name, self.episode.show_id, self.episode.id)
         return []
 
     def _keep_plan(self, bounds: list[tuple[int, int]]) -> list[Job]:
@@ -124,7 +127,7 @@ class Transcription:
             spans.plan(connection, self.episode.id, bounds)
         return self.next_jobs()
 
-    def _keep_span(self, span: Span, recipe: str, heard: "Heard") -> list[Job]:
+    def _keep_span(self, recipe: str, span: Span, heard: Heard) -> list[Job]:
         with self.run.archive.database.write() as connection:
             spans.finish(connection, span.id, recipe, [astuple(word) for word in heard.words], heard.language)
         self.advance((span.end - span.start) / 1000)
@@ -156,7 +159,7 @@ def _known_language(episode: Recording) -> str | None:
 
 
 def _store_language(connection: Connection, episode: Recording, planned: list[Span]) -> None:
-    """The text is stemmed in the language that most of it is in."""
+    """Store the language that most of the text is in, unless the owner or the source named one."""
     if _language_is_our_guess(episode):
         votes = Counter(span.language for span in planned for _ in span.words or ())
         heard = language_code(votes.most_common(1)[0][0]) if votes and not episode.show_language else None
@@ -164,45 +167,8 @@ def _store_language(connection: Connection, episode: Recording, planned: list[Sp
         recordings.note_detected_language(connection, episode.id, heard)
 
 
-def prepare_to_transcribe(archive: Archive) -> None:
-    """Call it before anything starts a thread. Transcription works without it, but more slowly."""
-    with archive.database.read() as connection:
-        if archive.settings.speech_model and recordings.waiting_ids(connection):
-            share_one_arena()
-
-
-def transcribe_waiting(run: AudioRun, deadline: float, workers: Workers | None = None) -> bool:
-    """Say whether work is left for another slice. No span is started after `deadline`, on time.monotonic()."""
-    with run.archive.database.lock(TRANSCRIBING) as held, contextlib.ExitStack() as stack:
-        if not held:
-            return False
-        known = run.lift_earlier_waits(TRANSCRIBING)
-        if run.archive.settings.speech_model is None or _WORKERS_SUBJECT in known:
-            return False
-        with run.archive.database.read() as connection:
-            waiting = recordings.waiting_for_transcription(connection)
-            finished = spans.finished_ms(connection)
-        due = [episode for episode in waiting if run.is_due(episode.id, known.get(str(episode.id)))]
-        if not due or time.monotonic() >= deadline:
-            return bool(due)
-        seconds = sum(max((episode.duration or 0) - finished.get(episode.id, 0), 0) for episode in due) / 1000
-        advance = stack.enter_context(run.progress.task("Transcribing", seconds, "seconds of audio"))
-        stalled = set(known)
-        unopened = deque(Transcription(run, episode, rank, advance, stalled) for rank, episode in enumerate(due))
-        try:
-            return _work(unopened, workers or _local_workers(stack), deadline)
-        except (BrokenExecutor, CancelledError):
-            run.wait(TRANSCRIBING, _WORKERS_SUBJECT, "Transcription", "its workers have stopped")
-            return False
-
-
 def _local_workers(stack: contextlib.ExitStack) -> Workers:
-    """Threads, since the model releases the GIL and they share one copy of it."""
-    from joblib import cpu_count
-    from threadpoolctl import threadpool_limits
-
-    import castsearch_ingest.speech.recognition  # noqa: F401  The limit reaches only libraries that are loaded.
-
+    """Start threads. The model releases the GIL and they share one copy of it."""
     stack.enter_context(reusing_large_buffers())
     stack.enter_context(threadpool_limits(1, "blas"))
     return Workers(stack.enter_context(ThreadPoolExecutor(cpu_count())), cpu_count())
@@ -222,7 +188,7 @@ def _work(unopened: deque[Transcription], workers: Workers, deadline: float) -> 
 
 
 def _next(ready: list[Job], unopened: deque[Transcription], in_time: bool) -> Job | None:
-    """An episode that has all its words is finished even after the deadline, since that is quick."""
+    """Pick the next job. An episode that has all its words is finished even after the deadline: that is quick."""
     ready[:] = [job for job in ready if not job.transcription.is_halted]
     while in_time and unopened and not ready:
         ready += unopened.popleft().next_jobs()

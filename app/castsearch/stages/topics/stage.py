@@ -1,4 +1,4 @@
-"""Decide when topics are learnt again, and from which text. It loads the numerical libraries only to do so."""
+"""Decide when topics are learnt again and from which text, and fold new episodes in."""
 
 import hashlib
 from dataclasses import dataclass
@@ -7,11 +7,13 @@ from datetime import timedelta
 from castsearch.archive import Archive
 from castsearch.jobs.progress import Progress
 from castsearch.settings import Settings
+from castsearch.stages.base import Run, Stage
 from castsearch.stages.topics.options import TrainOptions
 from castsearch.store import listings
 from castsearch.store.database import Connection
 from castsearch.store.derived import mixtures, models, topics
 from castsearch.store.derived.models import StoredModel
+from castsearch.store.listings import ChangedEpisode
 from castsearch.store.tables import now
 
 GROWTH = 1.1
@@ -26,7 +28,7 @@ class TrainingText:
 
 
 def training_text(connection: Connection, settings: Settings) -> TrainingText:
-    """The public shows, unless most text is private or the site is closed."""
+    """Choose the public shows, unless most text is private or the site is closed."""
     episodes = sorted(listings.with_text(connection))
     private_words = sum(episode.word_count for episode in episodes if episode.private)
     owner = settings.require_token or 2 * private_words > sum(episode.word_count for episode in episodes)
@@ -36,7 +38,7 @@ def training_text(connection: Connection, settings: Settings) -> TrainingText:
 
 
 def is_stale(connection: Connection, model: StoredModel, text: TrainingText) -> bool:
-    """Folding in cannot learn new words, nor forget those of a show that was removed or made private."""
+    """Say whether to retrain. Folding in learns no new words, and forgets none that were removed or made private."""
     return (
         text.words >= GROWTH * model.word_count
         or (text.digest != model.text_digest and now() - model.trained >= AGE)
@@ -46,12 +48,11 @@ def is_stale(connection: Connection, model: StoredModel, text: TrainingText) -> 
 
 def train_if_stale(archive: Archive, progress: Progress) -> None:
     """Train, with the last model's options, if the model is missing or stale. Then fold in whatever is new."""
-    with archive.database.lock("train", wait=True):
+    with archive.database.lock(STAGE.name, wait=True):
         if options := _training_due(archive):
             _train(archive, options, progress)
     with archive.database.read() as connection:
-        model_id = models.current_id(connection, owner=True)
-        waiting = model_id is not None and mixtures.missing(connection, model_id)
+        waiting = _pending(connection, archive.settings)
     if waiting:
         from castsearch.stages.topics.train import fold_in_waiting
 
@@ -77,3 +78,22 @@ def _train(archive: Archive, options: TrainOptions, progress: Progress) -> None:
         with archive.database.write() as connection:
             models.withdraw(connection)
             topics.retire_all(connection)
+
+
+def _pending(connection: Connection, _: Settings) -> list[ChangedEpisode]:
+    model_id = models.current_id(connection, owner=True)
+    return [] if model_id is None else mixtures.missing(connection, model_id)
+
+
+def _run(run: Run, _: float) -> bool:
+    train_if_stale(run.archive, run.progress)
+    return False
+
+
+def _after_removal(archive: Archive) -> None:
+    from castsearch.stages.topics.publish import drop_unsaid_keywords
+
+    drop_unsaid_keywords(archive)
+
+
+STAGE = Stage("topics", "Topics", 30, _pending, _run, mixtures.forget, _after_removal)

@@ -1,0 +1,48 @@
+"""Transcribe the episodes that have audio and want text, newest first."""
+
+import time
+from concurrent.futures import BrokenExecutor, CancelledError
+
+from castsearch.archive import Archive
+from castsearch.settings import Settings
+from castsearch.stages.audio import TRANSCRIBING
+from castsearch.stages.base import Run, Stage
+from castsearch.store import segments
+from castsearch.store.database import Connection
+from castsearch.store.derived import recordings
+from castsearch_ingest.speech.heap import share_one_arena
+
+_WORKERS = "workers"
+
+
+def prepare_to_transcribe(archive: Archive) -> None:
+    """Tune the allocator, which only works before any thread starts. Transcription is slower without it."""
+    with archive.database.read() as connection:
+        if _pending(connection, archive.settings):
+            share_one_arena()
+
+
+def transcribe_waiting(run: Run, deadline: float) -> bool:
+    with run.archive.database.lock(TRANSCRIBING) as held:
+        known = run.open_problems(TRANSCRIBING) if held else {}
+        if not held or run.archive.settings.speech_model is None or _WORKERS in known:
+            return False
+        with run.archive.database.read() as connection:
+            waiting = recordings.waiting_for_transcription(connection)
+        due = [episode for episode in waiting if run.is_due(episode.id, known.get(str(episode.id)))]
+        if not due or time.monotonic() >= deadline:
+            return bool(due)
+        from castsearch.stages.transcribe.jobs import transcribe
+
+        try:
+            return transcribe(run, due, set(known), deadline)
+        except (BrokenExecutor, CancelledError):
+            run.wait(TRANSCRIBING, _WORKERS, "Transcription", "its workers have stopped")
+            return False
+
+
+def _pending(connection: Connection, settings: Settings) -> list[int]:
+    return recordings.waiting_ids(connection) if settings.speech_model else []
+
+
+STAGE = Stage(TRANSCRIBING, "Transcripts", 20, _pending, transcribe_waiting, segments.forget)
