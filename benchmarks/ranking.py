@@ -3,29 +3,32 @@
     python -m benchmarks.ranking SETS ARCHIVES [--fit]
 
 SETS holds a folder for each set (see relevance.py). ARCHIVES holds an archive of the same name for each, which is
-built here if it is missing. Candidates and signals are computed once; only their weighing is repeated.
+built here if it is missing. The first row is from whole searches. For the others, the ranker's candidates and signals
+are kept, and only its scoring and reranking are repeated. --fit writes the new weights to weights.toml.
 """
 
 import argparse
+import re
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 
-from benchmarks.relevance import items_found, load_queries, ndcg_of_items
+from benchmarks.relevance import items_found, load_queries, ndcg, ndcg_of_items
 from castsearch.archive import open_archive
-from castsearch.index.catalog import Catalog
+from castsearch.index.snapshot import Snapshot
 from castsearch.jobs.progress import Progress
 from castsearch.jobs.report import AddOptions
 from castsearch.live import LiveSearch
+from castsearch.search import engine, weights
 from castsearch.search.best import candidates, rank
-from castsearch.search.best.signals import Findings, examine
+from castsearch.search.best.signals import CandidateFeatures
 from castsearch.search.filters import scope_of
 from castsearch.search.modes.by_topic import topics_of_query
-from castsearch.search.modes.keyword import keyword_query
 from castsearch.search.query import parse_query
-from castsearch.search.request import Filters
+from castsearch.search.request import Filters, SearchRequest
 from castsearch.settings import read_settings
 from castsearch.sources.add import add_sources
 from castsearch.store import listings
@@ -47,20 +50,26 @@ SIGNAL_GROUPS = {
 class Case:
     """One query's candidates, and the relevant items that each overlaps."""
 
-    catalog: Catalog
-    findings: Findings
+    snapshot: Snapshot
+    judged: dict
+    features: CandidateFeatures | None
     found: list[list[int]]
-    relevant: int
 
-    def ndcg(self, weights: dict[str, float]) -> float:
-        order, _ = rank.rank_findings(self.catalog, self.findings, weights)
-        return ndcg_of_items([self.found[at] for at in order[:10]], self.relevant)
+    def ndcg(self) -> float:
+        if self.features is None:
+            return 0.0
+        order, _ = rank.rerank(self.snapshot.catalog, self.features, rank.score(self.features))
+        return ndcg_of_items([self.found[at] for at in order[:10]], len(self.judged["relevant"]))
+
+    def searched_ndcg(self) -> float:
+        hits = engine.search(self.snapshot, SearchRequest(self.judged["text"])).hits
+        return ndcg([(hit.episode.title, hit.start, hit.end) for hit in hits], self.judged)
 
 
 Cases = dict[str, list[Case]]
 
 
-def collect(folder: Path, data_dir: Path, most: int, *, forms: bool = True) -> Cases:
+def collect(folder: Path, data_dir: Path, most: int) -> Cases:
     is_new = not data_dir.exists()
     archive = open_archive(read_settings({"CASTSEARCH_DATA_DIR": str(data_dir)}))
     if is_new:
@@ -72,37 +81,41 @@ def collect(folder: Path, data_dir: Path, most: int, *, forms: bool = True) -> C
     for judged in load_queries(folder, most):
         query = parse_query(judged["text"])
         scope = scope_of(snapshot, query, Filters())
-        sought = candidates.analyse(scope, query)
-        if not forms:
-            sought = replace(sought, forms=[], patterns=candidates.patterns_of(snapshot.catalog, sought.concepts, []))
-        rows = candidates.gather(scope, sought, keyword_query(scope, query))
-        rows = rows if len(rows) else np.zeros(1, np.int64)
-        findings = examine(snapshot, sought, rows, topics_of_query(snapshot, query).weights)
-        ids = snapshot.catalog.rows["segment_id"][rows].tolist()
+        _, features = rank.candidates_of(scope, query, topics_of_query(snapshot, query).weights)
+        ids = snapshot.catalog.rows["segment_id"][features.rows].tolist() if features else []
         with archive.database.read() as connection:
             stored = listings.segments_in_context(connection, ids, owner=True)
         places = [(stored[each].title, stored[each].start / 1000, stored[each].end / 1000) for each in ids]
         name = folder.name if judged["group"] == "all" else f"{folder.name}, {judged['group']}"
         found = [items_found(place, judged) for place in places]
-        cases[name].append(Case(snapshot.catalog, findings, found, len(judged["relevant"])))
+        cases[name].append(Case(snapshot, judged, features, found))
     return dict(cases)
 
 
-def score(cases: Cases, weights: dict[str, float]) -> list[float]:
-    return [float(np.mean([case.ndcg(weights) for case in group])) for group in cases.values()]
+def score(cases: Cases, tried: dict[str, float], measure=Case.ndcg) -> list[float]:
+    with mock.patch.dict(vars(weights.SCORE), tried):
+        return [float(np.mean([measure(case) for case in group])) for group in cases.values()]
+
+
+def write_weights(table: str, values: dict[str, float]) -> None:
+    """Replace values in one table of weights.toml, and keep its comments."""
+    before, heading, rest = weights.PATH.read_text("utf-8").partition(f"[{table}]")
+    for name, value in values.items():
+        rest = re.sub(rf"(?m)^{name} = \S+", f"{name} = {value}", rest, count=1)
+    weights.PATH.write_text(before + heading + rest, "utf-8")
 
 
 def fit(cases: Cases, start: dict[str, float]) -> dict[str, float]:
     """Coordinate ascent on the sets' mean nDCG. Steps multiply, so no weight changes sign."""
-    weights, reached = dict(start), np.mean(score(cases, start))
+    fitted, reached = dict(start), np.mean(score(cases, start))
     for factor in (2.0, 1.4):
-        for name in weights:
+        for name in fitted:
             for step in (factor, 1 / factor):
-                tried = weights | {name: round(weights[name] * step, 2)}
+                tried = fitted | {name: round(fitted[name] * step, 2)}
                 if (result := np.mean(score(cases, tried))) > reached + 0.0003:
-                    weights, reached = tried, result
+                    fitted, reached = tried, result
                     break
-    return weights
+    return fitted
 
 
 def print_row(label: str, cells: list[float] | list[str]) -> None:
@@ -122,18 +135,18 @@ def main() -> None:
     cases = {name: group for groups in by_set.values() for name, group in groups.items()}
     print_row("nDCG@10", list(cases))
     print_row("---", ["---"] * len(cases))
-    print_row("All signals", score(cases, rank.WEIGHTS))
+    print_row("All signals", score(cases, {}, Case.searched_ndcg))
     for label, names in SIGNAL_GROUPS.items():
-        print_row(f"Without: {label}", score(cases, rank.WEIGHTS | dict.fromkeys(names, 0.0)))
-    plain = [collect(folder, options.archives / folder.name, options.most, forms=False) for folder in folders]
-    print_row("Without: Spoken forms", [each for groups in plain for each in score(groups, rank.WEIGHTS)])
+        print_row(f"Without: {label}", score(cases, dict.fromkeys(names, 0.0)))
+    with mock.patch.object(candidates, "forms_of", return_value=[]):
+        print_row("Without: Spoken forms", score(cases, {}, Case.searched_ndcg))
     if options.fit:
         held_out = []
         for own in by_set.values():
             others = {name: group[:300] for name, group in cases.items() if name not in own}
-            held_out += score(own, fit(others, rank.WEIGHTS))
+            held_out += score(own, fit(others, vars(weights.SCORE)))
         print_row("Refitted without this set", held_out)
-        print(fit(cases, rank.WEIGHTS))
+        write_weights("score", fit(cases, vars(weights.SCORE)))
 
 
 if __name__ == "__main__":

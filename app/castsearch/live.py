@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
-import sqlalchemy as sa
 import tantivy
 
 from castsearch.explore.shares import rising_topics, sparklines
@@ -23,7 +22,8 @@ from castsearch.search.engine import search
 from castsearch.search.request import SearchRequest
 from castsearch.settings import Settings
 from castsearch.store import archive, listings
-from castsearch.store.database import Database, describe_failure
+from castsearch.store.archive import ArchiveState
+from castsearch.store.database import Connection, Database, describe_failure
 from castsearch.store.derived import mixtures, models, topics, vectors
 from castsearch.topics.model import TopicModel
 from castsearch_ingest.errors import Unavailable
@@ -65,7 +65,7 @@ class LiveSearch:
         self._suspect = True
 
     def refresh(self, *, wait: bool = True, audiences: tuple[bool, ...] = (False, True)) -> None:
-        """With `wait`, the snapshots then hold every change so far, even if another process was busy indexing."""
+        """Take new snapshots. With `wait`, they hold every change so far, even if another process is indexing."""
         with self._refreshing:
             with self._database.read() as connection:
                 about = archive.get(connection)
@@ -121,7 +121,7 @@ class LiveSearch:
         for cache in self._caches():
             cache.catch_up(wait=False, thorough=True)
 
-    def _is_current(self, snapshot: Snapshot, about: sa.Row) -> bool:
+    def _is_current(self, snapshot: Snapshot, about: ArchiveState) -> bool:
         manifest = snapshot.catalog.manifest
         if manifest.archive_uid != about.uid or not seal.is_untouched(snapshot.catalog.files):
             return False
@@ -138,7 +138,7 @@ class LiveSearch:
         self._snapshots, self._damaged = taken, False
 
     def _take(self, cache: Cache, owner: bool, shared: Snapshot | None) -> Snapshot:
-        """With no private text the owner shares the visitors' arrays."""
+        """Take one audience's snapshot. With no private text the owner shares the visitors' arrays."""
         earlier = shared or self._snapshots.get(owner)
         catalog, searcher = (shared.catalog, shared.searcher) if shared else _open(cache, earlier)
         if earlier and earlier.catalog.files != catalog.files:
@@ -162,7 +162,7 @@ class LiveSearch:
                 encoder=self._encoder_if_here() if embeddings else None,
             )
 
-    def _vectors(self, connection: sa.Connection, catalog: Catalog, earlier: Snapshot | None) -> VectorSpace | None:
+    def _vectors(self, connection: Connection, catalog: Catalog, earlier: Snapshot | None) -> VectorSpace | None:
         if not (model := self._settings.embedding_model):
             return None
         if earlier is None:
@@ -171,7 +171,7 @@ class LiveSearch:
         return with_vectors(earlier.vectors, catalog, stored)
 
     def _encoder_if_here(self) -> Encoder | None:
-        """Search never waits for a download. A replica that lacks the model fetches it meanwhile."""
+        """Return the encoder if it is on this machine. A server that lacks it fetches it in the background."""
         if self._encoder is None and time.monotonic() >= self._next_download:
             self._next_download = time.monotonic() + _DOWNLOAD_RETRY_SECONDS
             self._load_encoder(download=False)
@@ -209,7 +209,7 @@ def _open(cache: Cache, earlier: Snapshot | None) -> tuple[Catalog, tantivy.Sear
     return cache.open()
 
 
-def _topic_space(connection: sa.Connection, model_id: int, catalog: Catalog, earlier: Snapshot | None) -> TopicSpace:
+def _topic_space(connection: Connection, model_id: int, catalog: Catalog, earlier: Snapshot | None) -> TopicSpace:
     same = earlier.space if earlier and earlier.space and earlier.space.model_id == model_id else None
     stored = mixtures.since(connection, model_id, earlier.change if earlier and same else 0)
     blobs = {row.episode_id: (row.revision, row.data) for row in stored}

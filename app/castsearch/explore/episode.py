@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 
 import numpy as np
-import sqlalchemy as sa
 
 from castsearch.index.catalog import Catalog
 from castsearch.index.snapshot import Snapshot
@@ -14,6 +13,9 @@ from castsearch.search.answer import Span
 from castsearch.search.modes.keyword import word_finder
 from castsearch.search.query import LONGEST_QUERY, Atom, Query, parse_query
 from castsearch.search.snippets import merge_spans
+from castsearch.store.derived.topics import StoredTopic
+from castsearch.store.listings import ListedEpisode
+from castsearch.store.segments import StoredSegment
 from castsearch.text.words import locate_words
 
 _LONGEST_HIGHLIGHT = 150
@@ -30,19 +32,19 @@ class Stretch:
     position: int  # Of its first segment.
     start: float  # Fractions of the episode, by time where it has times and otherwise by words.
     end: float
-    topic: sa.Row | None
+    topic: StoredTopic | None
     colour: int | None  # None for a topic that is not among the episode's main ones.
 
 
 @dataclass(frozen=True)
 class Timeline:
-    topics: list[sa.Row]  # The main ones, the longest first. A topic's place here is its colour.
+    topics: list[StoredTopic]  # The main ones, the longest first. A topic's place here is its colour.
     stretches: list[Stretch]
     seconds: float | None  # What the whole width stands for.
 
 
-def rows_of_episode(catalog: Catalog, episode: sa.Row) -> range:
-    """Empty for the moment in which the catalog holds another version of its text than the database."""
+def rows_of_episode(catalog: Catalog, episode: ListedEpisode) -> range:
+    """Return an episode's rows: none while the catalog holds another version of its text than the database."""
     at = catalog.entry_of_episode.get(episode.id)
     if at is None or catalog.entries["revision"][at] != episode.revision:
         return range(0)
@@ -50,10 +52,12 @@ def rows_of_episode(catalog: Catalog, episode: sa.Row) -> range:
     return range(first, first + int(catalog.entries["rows"][at]))
 
 
-def find_in_episode(snapshot: Snapshot, episode: sa.Row, texts: Sequence[str], typed: str) -> list[tuple[int, Span]]:
-    """Each match in order, as its segment's position and a span of that segment's text."""
+def find_in_episode(
+    snapshot: Snapshot, episode: ListedEpisode, texts: Sequence[str], typed: str
+) -> list[tuple[int, Span]]:
+    """List each match in order, as its segment's position and a span of that segment's text."""
     rows = rows_of_episode(snapshot.catalog, episode)
-    for query in _readings(parse_query(typed)):
+    for query in _fallbacks(parse_query(typed)):
         find, matches = word_finder(snapshot.catalog, query), []
         for position, (row, text) in enumerate(zip(rows, texts, strict=False)):
             if spans := find(row):
@@ -66,7 +70,7 @@ def find_in_episode(snapshot: Snapshot, episode: sa.Row, texts: Sequence[str], t
 
 
 def query_finding(text: str, highlights: Sequence[Span]) -> str:
-    """A find for what a hit has highlighted. What was searched for may be misspelt, or said whole only elsewhere."""
+    """Write a query for what a hit has highlighted. What was typed may be misspelt, or said whole only elsewhere."""
     said = (parse_query(text[start:end][:_LONGEST_HIGHLIGHT]).text for start, end in highlights)
     pieces = list({each.lower(): each for each in said}.values())[:_MOST_HIGHLIGHTS]
     if len(pieces) == 1 and pieces[0].replace(" ", "").isalnum():
@@ -74,8 +78,8 @@ def query_finding(text: str, highlights: Sequence[Span]) -> str:
     return " OR ".join(each if each.isalnum() else f'"{each}"' for each in pieces)
 
 
-def _readings(query: Query) -> list[Query]:
-    """The words in a row; failing that, any of them in any form; failing that, a word that starts so."""
+def _fallbacks(query: Query) -> list[Query]:
+    """List the queries to try in turn: the words in a row, any of them in any form, a word that starts so."""
     if not query.groups:
         return []
     words = tuple(query.words)
@@ -86,7 +90,7 @@ def _readings(query: Query) -> list[Query]:
     return [query, Query([[Atom("prefix", words)]])]
 
 
-def timeline_of(snapshot: Snapshot, episode: sa.Row, segments: Sequence[sa.Row]) -> Timeline | None:
+def timeline_of(snapshot: Snapshot, episode: ListedEpisode, segments: Sequence[StoredSegment]) -> Timeline | None:
     mixtures = _mixtures(snapshot, episode)
     shown = np.array([not topic.hidden for topic in snapshot.topics])
     if len(mixtures) != len(segments) or not (mixtures * shown).any():
@@ -108,7 +112,7 @@ def timeline_of(snapshot: Snapshot, episode: sa.Row, segments: Sequence[sa.Row])
 
 
 def colour_words(
-    snapshot: Snapshot, episode: sa.Row, texts: Sequence[str], timeline: Timeline
+    snapshot: Snapshot, episode: ListedEpisode, texts: Sequence[str], timeline: Timeline
 ) -> dict[int, list[ColouredWord]]:
     """For each segment's position, the words whose topic by p(k|d,t) ∝ p(t|k) p(k|d) is one of the main ones."""
     catalog, space, rows = snapshot.catalog, snapshot.space, rows_of_episode(snapshot.catalog, episode)
@@ -132,15 +136,15 @@ def colour_words(
     return coloured
 
 
-def _mixtures(snapshot: Snapshot, episode: sa.Row) -> np.ndarray:
-    """Shape (segments, topics). Under lsi and ica a negative cosine counts as none."""
+def _mixtures(snapshot: Snapshot, episode: ListedEpisode) -> np.ndarray:
+    """Return the topic counts, shape (segments, topics). Under lsi and ica a negative cosine counts as none."""
     rows = rows_of_episode(snapshot.catalog, episode)
     if snapshot.space is None:
         return np.zeros((0, len(snapshot.topics)))
     return np.maximum(snapshot.space.counts[rows.start : rows.stop].toarray(), 0)
 
 
-def _fractions(episode: sa.Row, segments: Sequence[sa.Row]) -> tuple[np.ndarray, float | None]:
+def _fractions(episode: ListedEpisode, segments: Sequence[StoredSegment]) -> tuple[np.ndarray, float | None]:
     """Where each segment starts, from 0 to below 1, and the episode's length in seconds if it is timed."""
     times = [segment.start for segment in segments]
     if None in times:

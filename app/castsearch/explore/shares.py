@@ -9,7 +9,7 @@ import scipy.sparse
 
 from castsearch.explore.periods import calendar_for
 from castsearch.index.catalog import UNDATED, Catalog
-from castsearch.index.memo import remembered
+from castsearch.index.memo import weak_cache
 from castsearch.index.snapshot import Snapshot
 from castsearch.index.topic_space import TopicSpace
 from castsearch.topics.model import TINY, shares
@@ -39,7 +39,7 @@ def dated_entries(catalog: Catalog) -> np.ndarray:
     return catalog.live_entries & (catalog.entries["published"] != UNDATED)
 
 
-@remembered
+@weak_cache
 def topic_words(space: TopicSpace) -> np.ndarray:
     """The words that each episode gives to each topic, shape (entries, topics). Zero until it is folded in."""
     counts, catalog = space.counts, space.catalog
@@ -56,7 +56,7 @@ def topic_words(space: TopicSpace) -> np.ndarray:
     return words
 
 
-@remembered
+@weak_cache
 def topic_shares(snapshot: Snapshot) -> dict[int, float]:
     """Each topic's share of the words, counted as a show's or a period's is. The model's p(k) is only close to it."""
     if snapshot.space is None:
@@ -71,7 +71,7 @@ def with_gaps(part: np.ndarray, whole: np.ndarray) -> list[float | None]:
     return [ratio if spoken else None for ratio, spoken in zip(ratios, (whole > 0).tolist(), strict=True)]
 
 
-@remembered
+@weak_cache
 def sparklines(snapshot: Snapshot) -> dict[int, list[float | None]]:
     """Each shown topic's share from the first dated episode to the last, over the same few spans."""
     entries = np.flatnonzero(dated_entries(snapshot.catalog))
@@ -92,7 +92,7 @@ def sparklines(snapshot: Snapshot) -> dict[int, list[float | None]]:
     return {topic.id: with_gaps(sums[:, topic.position], whole) for topic in snapshot.topics if not topic.hidden}
 
 
-@remembered
+@weak_cache
 def rising_topics(snapshot: Snapshot) -> list[RisingTopic]:
     """Topics with a larger share of the latest episodes than of those before, the largest gain first."""
     if snapshot.space is None:

@@ -3,21 +3,16 @@
 from dataclasses import dataclass
 
 import numpy as np
-import sqlalchemy as sa
 
 from castsearch.explore.shares import topic_words
-from castsearch.index.memo import remembered
+from castsearch.index.memo import weak_cache
 from castsearch.index.snapshot import Snapshot
 from castsearch.index.topic_space import best_first
 from castsearch.search.answer import Hit, Reason, ShowRef
-from castsearch.search.filters import scope_of
 from castsearch.search.hits import build_hits
-from castsearch.search.modes.by_topic import top_in_scope
-from castsearch.search.modes.keyword import word_finder
-from castsearch.search.query import Query, parse_query
 from castsearch.search.ranking import Evidence
-from castsearch.search.request import Filters
 from castsearch.store import listings
+from castsearch.store.derived.topics import StoredTopic
 from castsearch.topics import geometry
 from castsearch.topics.model import shares
 from castsearch_ingest.errors import NotFound
@@ -31,16 +26,6 @@ class ShowShare:
     share: float  # Of all that is said on the topic.
 
 
-def typical_segments(snapshot: Snapshot, position: int, filters: Filters, offset: int, limit: int) -> list[Hit]:
-    """By p(d|k), among the segments that pass the filters, with the topic's keywords marked."""
-    if snapshot.space is None:
-        return []
-    scores = snapshot.space.relevance(np.arange(len(snapshot.topics)) == position)
-    rows = top_in_scope(scope_of(snapshot, Query(), filters), scores)[offset : offset + limit]
-    find = word_finder(snapshot.catalog, parse_query(" ".join(snapshot.topics[position].keywords)))
-    return build_hits(snapshot, rows, scores[rows], lambda row: Evidence(find(row)))
-
-
 def shows_of_topic(snapshot: Snapshot, position: int) -> list[ShowShare]:
     show_ids, words = _words_by_show(snapshot)
     parts = shares(words[:, position])
@@ -51,26 +36,26 @@ def shows_of_topic(snapshot: Snapshot, position: int) -> list[ShowShare]:
     ]
 
 
-def topics_of_show(snapshot: Snapshot, show_id: int) -> list[tuple[sa.Row, float]]:
-    """Each with its share of the show, largest first."""
+def topics_of_show(snapshot: Snapshot, show_id: int) -> list[tuple[StoredTopic, float]]:
+    """List a show's topics with their shares of it, largest first."""
     show_ids, words = _words_by_show(snapshot)
     return _ranked(snapshot, shares(words[show_ids.index(show_id)])) if show_id in show_ids else []
 
 
-def related_topics(snapshot: Snapshot, position: int) -> list[sa.Row]:
-    """Nearest first, by cosine in the LSI space."""
+def related_topics(snapshot: Snapshot, position: int) -> list[StoredTopic]:
+    """List the other topics by cosine in the LSI space, nearest first."""
     if snapshot.space is None:
         return []
     vectors = geometry.plane(snapshot.space.model).topic_vectors
     return [topic for topic, _ in _ranked(snapshot, vectors @ vectors[position]) if topic.position != position]
 
 
-def _ranked(snapshot: Snapshot, scores: np.ndarray) -> list[tuple[sa.Row, float]]:
+def _ranked(snapshot: Snapshot, scores: np.ndarray) -> list[tuple[StoredTopic, float]]:
     ranked = [(snapshot.topics[at], float(scores[at])) for at in best_first(scores, len(scores))]
     return [(topic, score) for topic, score in ranked if not topic.hidden]
 
 
-@remembered
+@weak_cache
 def _words_by_show(snapshot: Snapshot) -> tuple[list[int], np.ndarray]:
     """Show ids, and the words that each gives to each topic, shape (shows, topics)."""
     if snapshot.space is None:

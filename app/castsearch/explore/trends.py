@@ -6,7 +6,6 @@ from datetime import timedelta
 from itertools import pairwise
 
 import numpy as np
-import sqlalchemy as sa
 import tantivy
 
 from castsearch.explore.periods import Calendar, Unit, calendar_for
@@ -19,6 +18,7 @@ from castsearch.search.filters import scope_of
 from castsearch.search.modes.keyword import keyword_query
 from castsearch.search.query import Query, parse_query
 from castsearch.search.request import Filters
+from castsearch.store.derived.topics import StoredTopic
 from castsearch.text.dates import read_period
 from castsearch_ingest.errors import BadInput, NotFound
 
@@ -118,7 +118,7 @@ def _within_dates(periods: list[Period], request: TrendRequest) -> list[Period]:
     return periods
 
 
-def _topic(snapshot: Snapshot, topic_id: int) -> sa.Row:
+def _topic(snapshot: Snapshot, topic_id: int) -> StoredTopic:
     for topic in snapshot.topics:
         if topic.id == topic_id and (snapshot.owner or not topic.hidden):
             return topic
@@ -159,7 +159,7 @@ def _tally(searcher: tantivy.Searcher, matches: tantivy.Query, grid: _Grid) -> n
     """The matching segments, and their words, in each cell: shape (2, shows, periods). No hit is fetched."""
     filled = np.flatnonzero(grid.sums(np.ones(len(grid.cells))).any(axis=0))  # Each bucket costs, and a gap needs none.
     seconds = grid.calendar.edges()[[*filled, -1]].astype("datetime64[s]").astype(np.int64)
-    # A key is the second less the segment's position (see index_schema.sort_keys), so edges fall between seconds.
+    # A key is the second less the segment's position (see index.schema.sort_keys), so edges fall between seconds.
     edges = ((seconds - 0.5) * (1 << POSITION_BITS)).tolist()
     ranges = [{"from": start, "to": end} for start, end in pairwise(edges)]
     periods = {
@@ -182,7 +182,7 @@ def _tally(searcher: tantivy.Searcher, matches: tantivy.Query, grid: _Grid) -> n
     return tally.transpose(2, 0, 1)
 
 
-def _topic_series(snapshot: Snapshot, grid: _Grid, topic: sa.Row) -> Iterator[Series]:
+def _topic_series(snapshot: Snapshot, grid: _Grid, topic: StoredTopic) -> Iterator[Series]:
     """The words given to the topic, over the words given to any."""
     if snapshot.space is not None:
         words = topic_words(snapshot.space)

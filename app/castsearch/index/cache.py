@@ -14,7 +14,6 @@ from pathlib import Path
 
 import filelock
 import numpy as np
-import sqlalchemy as sa
 import tantivy
 
 from castsearch.archive import Archive
@@ -23,7 +22,10 @@ from castsearch.index.catalog import ENTRY, FILES, Catalog, Manifest
 from castsearch.index.writer import Indexer
 from castsearch.jobs.progress import Progress
 from castsearch.store import archive, listings, segments
-from castsearch.store.database import Database
+from castsearch.store.archive import ArchiveState
+from castsearch.store.database import Connection, Database
+from castsearch.store.listings import ChangedEpisode
+from castsearch.store.segments import StoredSegment
 from castsearch.store.tables import LARGEST_ID
 
 _READ_WORDS, _READ_EPISODES = 200_000, 500  # Fetched from SQL at a time.
@@ -64,7 +66,7 @@ class Cache:
             seal.renew(self.folder / manifest.generation, manifest)
 
     def open(self) -> tuple[Catalog, tantivy.Searcher]:
-        """The published state. The index is opened second, so it is never behind the catalog."""
+        """Open the published state. The index is opened second, so it is never behind the catalog."""
         for attempt in range(3):
             with contextlib.suppress(OSError, ValueError):
                 if manifest := Manifest.read(self.folder):
@@ -79,7 +81,7 @@ class Cache:
         """Have the next catch-up rebuild it."""
         (self.folder / "manifest.json").unlink(missing_ok=True)
 
-    def _is_sound(self, manifest: Manifest, about: sa.Row, thorough: bool) -> bool:
+    def _is_sound(self, manifest: Manifest, about: ArchiveState, thorough: bool) -> bool:
         # A cache that is ahead has outlived its database, which was put back from an older copy.
         if manifest.archive_uid != about.uid or manifest.position[0] > about.last_change:
             return False
@@ -132,13 +134,15 @@ class Cache:
 
 
 def caches(database: Database, root: Path) -> list[Cache]:
-    """The visitors' cache, then the owner's if it would differ. So the last one always holds everything."""
+    """List the visitors' cache, then the owner's if it would differ. So the last one holds everything."""
     with database.read() as connection:
         audiences = (False, True) if listings.has_private_text(connection) else (False,)
     return [Cache(database, root, owner) for owner in audiences]
 
 
-def _with_segments(connection: sa.Connection, episodes: Sequence[sa.Row]) -> Iterator[tuple[sa.Row, list[sa.Row]]]:
+def _with_segments(
+    connection: Connection, episodes: Sequence[ChangedEpisode]
+) -> Iterator[tuple[ChangedEpisode, list[StoredSegment]]]:
     batch, words = [], 0
     for episode in episodes:
         batch.append(episode)
@@ -157,6 +161,6 @@ def update_indexes(archive: Archive, progress: Progress, *, wait: bool = True, t
 
 
 def current_catalog(archive: Archive, progress: Progress, *, owner: bool) -> Catalog:
-    """Everything for the owner; otherwise the public shows alone."""
+    """Update and open a catalog: of everything for the owner, and otherwise of the public shows."""
     catalog, _ = update_indexes(archive, progress)[-1 if owner else 0].open()
     return catalog

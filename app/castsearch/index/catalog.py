@@ -40,7 +40,7 @@ class Manifest:
 
     @classmethod
     def read(cls, folder: Path) -> "Manifest | None":
-        """None when there is none that this program can use."""
+        """Read a folder's manifest, or return None if there is none that this program can use."""
         try:
             stored = json.loads((folder / "manifest.json").read_bytes())
             manifest = cls(**stored | {"position": tuple(stored["position"])})

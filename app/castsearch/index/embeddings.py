@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
-import sqlalchemy as sa
 
 from castsearch.index.catalog import Catalog
 from castsearch.index.kernels import cosines, sign_distances
+from castsearch.store.derived.vectors import StoredVectors
 
 _SHORTLIST_FACTOR = 12
 
@@ -30,19 +30,19 @@ class VectorSpace:
         return shortlist[np.argsort(-self.similarities(query, shortlist), kind="stable")[:most]]
 
 
-def with_vectors(earlier: VectorSpace | None, catalog: Catalog, stored: Iterable[sa.Row]) -> VectorSpace | None:
+def with_vectors(earlier: VectorSpace | None, catalog: Catalog, stored: Iterable[StoredVectors]) -> VectorSpace | None:
     """Add stored vectors to those of an earlier state of the same catalog. Filling a gap in place harms no reader."""
     space = earlier
     if earlier and earlier.catalog is not catalog:
         space = _empty(catalog, earlier.vectors.shape[1])
         for name in ("vectors", "scales", "signs"):
             getattr(space, name)[: len(earlier.scales)] = getattr(earlier, name)
-    for episode_id, revision, data in stored:
-        entry = catalog.entry_of_episode.get(episode_id)
-        if entry is None or catalog.entries["revision"][entry] != revision:
+    for each in stored:
+        entry = catalog.entry_of_episode.get(each.episode_id)
+        if entry is None or catalog.entries["revision"][entry] != each.revision:
             continue
         first, count = catalog.entries[["first_passage", "passages"]][entry].tolist()
-        vectors = np.frombuffer(data, np.int8).reshape(count, -1)
+        vectors = np.frombuffer(each.data, np.int8).reshape(count, -1)
         space = space or _empty(catalog, vectors.shape[1])
         space.vectors[first : first + count], space.signs[first : first + count] = vectors, _signs(vectors)
         space.scales[first : first + count] = 1 / np.sqrt(np.einsum("ij,ij->i", vectors, vectors, dtype=np.int32))

@@ -14,7 +14,7 @@ _MOST_TOKENS = 256
 
 class Encoder:
     def __init__(self, model: str, *, download: bool) -> None:
-        """`model` is a name on the Hugging Face hub, or a folder laid out like one."""
+        """Load `model`: a name on the Hugging Face hub, or a folder laid out like one."""
         import onnxruntime
         from tokenizers import Tokenizer
 
@@ -33,7 +33,7 @@ class Encoder:
         return len(self._tokenizer.encode(word, add_special_tokens=False).ids) == 1
 
     def encode(self, text: str) -> np.ndarray:
-        """A unit vector. Texts go one at a time: in a batch, a quantised model's answer depends on the others."""
+        """Embed a text as a unit vector. Texts go singly: in a batch, a quantised model's answers interact."""
         ids = np.array([self._tokenizer.encode(text).ids], np.int64)
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         states = self._session.run(None, {name: inputs[name] for name in self._inputs})[0]
@@ -41,7 +41,7 @@ class Encoder:
 
 
 def quantise(vectors: np.ndarray) -> np.ndarray:
-    """One byte a dimension. Only a vector's direction survives, which is all that a cosine needs."""
+    """Round to one byte a dimension. Only a vector's direction survives, which is all that a cosine needs."""
     return np.rint(vectors * (127 / np.abs(vectors).max(axis=-1, keepdims=True))).astype(np.int8)
 
 

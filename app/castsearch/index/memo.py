@@ -1,4 +1,4 @@
-"""Keep what is costly to derive for as long as the thing that it is derived from is in use."""
+"""A cache whose entries live as long as their keys."""
 
 import functools
 from collections.abc import Callable
@@ -9,14 +9,14 @@ Source = TypeVar("Source")
 Derived = TypeVar("Derived")
 
 
-def remembered(derive: Callable[[Source], Derived]) -> Callable[[Source], Derived]:
-    """For a function of one snapshot, catalog or topic space. Its result must not refer to that argument."""
+def weak_cache(derive: Callable[[Source], Derived]) -> Callable[[Source], Derived]:
+    """Cache a function of one snapshot, catalog or topic space. Its result must not refer to that argument."""
     kept: WeakKeyDictionary[Source, Derived] = WeakKeyDictionary()
 
     @functools.wraps(derive)
-    def recall(source: Source) -> Derived:
+    def cached(source: Source) -> Derived:
         if source not in kept:
             kept[source] = derive(source)
         return kept[source]
 
-    return recall
+    return cached

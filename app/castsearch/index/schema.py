@@ -48,6 +48,6 @@ def bridge(before: Sequence[str], after: Sequence[str]) -> list[str]:
 
 
 def sort_keys(published: int, added: int, position: int) -> dict[str, int]:
-    """Each sorts descending, with undated episodes last and an episode's segments in order."""
+    """Make each order's key. It sorts descending, with undated episodes last and an episode's segments in order."""
     times = {"newest": published, "oldest": UNDATED if published == UNDATED else -published, "added": added}
     return {name: (value << POSITION_BITS) - position for name, value in times.items()}

@@ -2,15 +2,12 @@
 
 import contextlib
 import json
-import os
-import struct
 import zlib
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from castsearch.index.catalog import FILES, Manifest
 
-_TRAILER = struct.Struct("<II")  # A Tantivy file ends with a JSON footer, that footer's length, and a magic number.
 _SEGMENT_PARTS = ("fast", "fieldnorm", "idx", "pos", "store", "term")
 _PIECE = 2**20
 
@@ -23,7 +20,7 @@ class Damaged(ValueError):
 class Seal:
     # For each file, its size and time when it was last known to be whole. An unchanged file need not be read.
     stamps: dict[str, list[int]] = field(default_factory=dict)
-    # For each of the catalog's files, a length and the CRC-32 up to there. Tantivy's files carry their own.
+    # For each binary file, a length and the CRC-32 up to there. The catalog's only grow, and Tantivy's never change.
     sums: dict[str, list[int]] = field(default_factory=dict)
 
     @classmethod
@@ -37,36 +34,34 @@ class Seal:
 
 
 def is_untouched(files: Path) -> bool:
-    """Quick enough to ask twice a second."""
+    """Say whether every file has its sealed size and time. Quick enough to ask twice a second."""
     with contextlib.suppress(OSError, ValueError):
         return (files.parent / "manifest.json").exists() and Seal.read(files).stamps == _stamps(files)
     return False
 
 
 def check(files: Path, manifest: Manifest, *, thorough: bool) -> None:
-    """Raises OSError or ValueError. Only a thorough check finds rot, which leaves a file's time as it was."""
+    """Raise OSError or ValueError for a damaged file. Only a thorough check finds rot, which keeps a file's time."""
     seal = Seal.read(files)
     for name, stamp in _stamps(files).items():
         if not thorough and seal.stamps.get(name) == stamp:
             continue
-        if name in FILES:
-            length, expected = seal.sums.get(name, (0, 0))
-            whole = length <= manifest.sizes[name] and _crc(files / name, 0, length) == expected
-        elif name.endswith(".json"):
+        if name.endswith(".json"):
             whole = bool(json.loads((files / name).read_bytes()))
         else:
-            whole = _matches_its_footer(files / name)
+            length, expected = seal.sums.get(name, (0, 0))
+            whole = length <= manifest.sizes.get(name, stamp[0]) and _crc(files / name, 0, length) == expected
         if not whole:
             raise Damaged(f"{name} does not match its checksum")
 
 
 def renew(files: Path, manifest: Manifest) -> None:
-    """Vouch for what has been written since the last check. The caller has held the cache's lock since then."""
-    earlier, sums = Seal.read(files), {}
-    for name in FILES:
-        length, so_far = earlier.sums.get(name, (0, 0))
-        sums[name] = [manifest.sizes[name], _crc(files / name, length, manifest.sizes[name], so_far)]
-    if (seal := Seal(_stamps(files), sums)) != earlier:
+    """Checksum what has been written since the last check. The caller has held the cache's lock since then."""
+    earlier, stamps, sums = Seal.read(files), _stamps(files), {}
+    for name in (name for name in stamps if not name.endswith(".json")):
+        (length, so_far), size = earlier.sums.get(name, (0, 0)), manifest.sizes.get(name, stamps[name][0])
+        sums[name] = [size, _crc(files / name, length, size, so_far)]
+    if (seal := Seal(stamps, sums)) != earlier:
         draft = files / "seal.draft"
         draft.write_text(json.dumps(asdict(seal)))
         draft.replace(files / "seal.json")
@@ -78,7 +73,7 @@ def _stamps(files: Path) -> dict[str, list[int]]:
 
 
 def _index_files(files: Path) -> list[str]:
-    """Those in use. A killed writer leaves half-written others, which Tantivy ignores."""
+    """Name Tantivy's files in use. A killed writer leaves half-written others, which Tantivy ignores."""
     names = ["meta.json", ".managed.json"]
     try:
         for segment in json.loads((files / "tantivy" / "meta.json").read_bytes())["segments"]:
@@ -87,15 +82,6 @@ def _index_files(files: Path) -> list[str]:
     except (KeyError, TypeError) as error:
         raise ValueError("meta.json does not list the segments") from error
     return [f"tantivy/{name}" for name in names]
-
-
-def _matches_its_footer(path: Path) -> bool:
-    with contextlib.suppress(OSError, ValueError, KeyError, TypeError), path.open("rb") as file:
-        file.seek(-_TRAILER.size, os.SEEK_END)
-        footer_size, _ = _TRAILER.unpack(file.read())
-        body_size = file.seek(-_TRAILER.size - footer_size, os.SEEK_END)
-        return json.loads(file.read(footer_size))["crc"] == _crc(path, 0, body_size)
-    return False
 
 
 def _crc(path: Path, start: int, end: int, so_far: int = 0) -> int:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import sqlalchemy as sa
 import tantivy
 
 from castsearch.index.catalog import Catalog
@@ -13,6 +12,7 @@ from castsearch.index.embeddings import VectorSpace
 from castsearch.index.encoder import Encoder
 from castsearch.index.topic_space import TopicSpace
 from castsearch.store.database import Database
+from castsearch.store.derived.topics import StoredTopic
 from castsearch.text.words import fold
 
 _KEPT_FOR_PAGING = 2  # Each may hold its own copy of the embeddings.
@@ -28,7 +28,7 @@ class Snapshot:
     searcher: tantivy.Searcher
     show_titles: Mapping[int, str]
     space: TopicSpace | None
-    topics: Sequence[sa.Row]  # One for each of the model's columns, hidden ones included.
+    topics: Sequence[StoredTopic]  # One for each of the model's columns, hidden ones included.
     topics_are_private: bool  # There is a model, but not for this audience.
     vectors: VectorSpace | None
     encoder: Encoder | None
@@ -40,7 +40,7 @@ class Snapshot:
             self.paged.pop(stale, None)
 
     def as_of(self, last_segment_id: int) -> "Snapshot":
-        """The snapshot that served a list's first page, since new text changes every word's weight and so the order.
+        """Return the snapshot that served a list's first page, since new text changes the order.
 
         It is used only if nothing in it has since been changed, removed or made private.
         """

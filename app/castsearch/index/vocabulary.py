@@ -35,7 +35,7 @@ class Vocabulary:
         self.extend(lines)
 
     def extend(self, lines: Sequence[str]) -> None:
-        """For the indexer alone, which uses none of the look-ups below."""
+        """Add words. For the indexer alone, which uses none of the look-ups below."""
         cells = "\t".join(lines).split("\t") if lines else []
         for at, column in enumerate((self.words, self.folded, self.word_terms, self.sounds, self._stop_flags)):
             column += cells[at::_COLUMNS]

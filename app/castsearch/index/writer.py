@@ -7,12 +7,13 @@ from itertools import chain
 from pathlib import Path
 
 import numpy as np
-import sqlalchemy as sa
 import tantivy
 
 from castsearch.index import schema
 from castsearch.index.catalog import ENTRY, FILES, ROW, TOKEN, UNDATED, Catalog, Manifest
 from castsearch.index.vocabulary import describe_words
+from castsearch.store.listings import ChangedEpisode
+from castsearch.store.segments import StoredSegment
 from castsearch.text.languages import DEFAULT_LANGUAGE
 from castsearch.text.words import chunks, is_unspaced, split_words
 
@@ -40,7 +41,7 @@ class _WordNumbers(dict[str, tuple[int, ...]]):
 
 
 class Indexer:
-    """The caller holds the cache's lock."""
+    """Writes episodes to one cache. The caller holds the cache's lock."""
 
     def __init__(self, folder: Path, manifest: Manifest) -> None:
         self._folder, self.manifest = folder, manifest
@@ -57,7 +58,7 @@ class Indexer:
         orphans = tantivy.Query.range_query(schema.SCHEMA, "row", tantivy.FieldType.Integer, self._rows)
         self._writer.delete_documents_by_query(orphans)
 
-    def put(self, episode: sa.Row, segments: Sequence[sa.Row]) -> None:
+    def put(self, episode: ChangedEpisode, segments: Sequence[StoredSegment]) -> None:
         """Replace what is held of an episode. With no segments, it is only taken out."""
         if episode.id in self._indexed:
             self._writer.delete_documents_by_term("episode", episode.id)
@@ -91,7 +92,7 @@ class Indexer:
     def close(self) -> None:
         self._writer.wait_merging_threads()
 
-    def _put_segments(self, episode: sa.Row, published: int, segments: Sequence[sa.Row]) -> None:
+    def _put_segments(self, episode: ChangedEpisode, published: int, segments: Sequence[StoredSegment]) -> None:
         tokens = self._number_words(segments, episode.language or DEFAULT_LANGUAGE)
         added, rows = int(100 * episode.transcript_added.timestamp()), []  # Many arrive in one second.
         for position, (segment, own) in enumerate(zip(segments, tokens, strict=True)):
@@ -118,7 +119,7 @@ class Indexer:
             document.add_integer(name, number)
         return document
 
-    def _number_words(self, segments: Sequence[sa.Row], language: str) -> list[list[int]]:
+    def _number_words(self, segments: Sequence[StoredSegment], language: str) -> list[list[int]]:
         if language not in self._numbers:
             prefix, vocabulary = f"{language}:", self._vocabulary
             known = {vocabulary.words[at]: at for at, t in enumerate(vocabulary.word_terms) if t.startswith(prefix)}

@@ -40,7 +40,7 @@ class Form:
 
 
 def concepts_of(snapshot: Snapshot, query: Query) -> list[Concept]:
-    """In the query's order. Stop words count only in a query of nothing else."""
+    """List the query's concepts in order. Stop words count only in a query of nothing else."""
     vocabulary, found, place = snapshot.catalog.vocabulary, [], 0
     for atom in query.atoms:
         for at, word in enumerate(atom.words, 1):
@@ -96,7 +96,7 @@ def _rewordings(snapshot: Snapshot, query: Query, concepts: list[Concept]) -> It
 
 
 def _is_stop_word(snapshot: Snapshot, word: str) -> bool:
-    """In an archive of several languages, only where every language that says the word agrees."""
+    """Say whether it is a stop word in every language of the archive that has it."""
     vocabulary = snapshot.catalog.vocabulary
     spelled = vocabulary.words_spelled(word)
     return all(vocabulary.is_stop_word[each] for each in spelled) if spelled else is_stop_word(word, DEFAULT_LANGUAGE)

@@ -11,7 +11,7 @@ _MOST_COUNTS = 20
 
 
 def count_hits(snapshot: Snapshot, ranking: Ranking, listed: np.ndarray) -> Counts:
-    """A show or speaker with only related hits is counted as 0, so that it can still be chosen."""
+    """Count the hits. A show or speaker with only related ones gets 0, so that it can still be chosen."""
     catalog, titles, names = snapshot.catalog, snapshot.show_titles, snapshot.catalog.speakers
     query = ranking.query_for(listed if ranking.sure is None else ranking.sure)
 

@@ -15,10 +15,10 @@ from castsearch.search.hits import build_hits
 from castsearch.search.modes.by_topic import QueryTopics, rank_by_topic, topic_panel, topics_of_query, topics_of_rows
 from castsearch.search.modes.keyword import keyword_query, rank_by_keyword
 from castsearch.search.modes.language_models import rank_by_language_model, rank_by_relevance_model
-from castsearch.search.phonetic.matches import RARE_SEGMENTS
 from castsearch.search.query import Query, parse_query
 from castsearch.search.ranking import Evidence, Ranking
 from castsearch.search.request import DEEPEST_HIT, Filters, Mode, SearchRequest, Sort, read_cursor
+from castsearch.search.weights import PHONETIC
 from castsearch_ingest.errors import BadInput
 
 _STAND_INS = 10
@@ -67,12 +67,12 @@ def search(snapshot: Snapshot, request: SearchRequest) -> SearchAnswer:
 
 
 def _topics_by_proxy(snapshot: Snapshot, query: Query) -> QueryTopics | None:
-    """The model leaves out rare words and has never seen misheard ones, but the segments around them have topics."""
+    """Take the topics of the segments that say the query or sound like it, for words that the model lacks."""
     scope = scope_of(snapshot, query, Filters())
-    if min(concept.segments for concept in concepts_of(snapshot, query)) > RARE_SEGMENTS:
+    if min(concept.segments for concept in concepts_of(snapshot, query)) > PHONETIC.rare_segments:
         return None
-    rows, _ = matching.top_rows(snapshot.searcher, keyword_query(scope, query), _STAND_INS)
-    rows, source = rows[rows < len(snapshot.catalog.rows)], "say them"
+    rows, _ = matching.top_rows(snapshot, keyword_query(scope, query), _STAND_INS)
+    source = "say them"
     if not len(rows):
         rows, source = rows_sounding_like(scope, query)[:_STAND_INS], "sound like them"
     note = f"The topic model does not know these words, so these are the topics of the segments that {source}."
@@ -82,20 +82,16 @@ def _topics_by_proxy(snapshot: Snapshot, query: Query) -> QueryTopics | None:
 def _page(snapshot: Snapshot, ranking: Ranking, sort: Sort, offset: int, limit: int) -> tuple[np.ndarray, np.ndarray]:
     if sort != "relevance":
         query = ranking.query_for(ranking.listed(sort))
-        rows, _ = matching.top_rows(snapshot.searcher, query, limit, offset=offset, order=sort)
+        rows, _ = matching.top_rows(snapshot, query, limit, offset=offset, order=sort)
         known = dict(zip(ranking.rows.tolist(), ranking.scores.tolist(), strict=True))
         scores = np.array([known.get(row, 0.0) for row in rows.tolist()])
     else:
         rows, scores = ranking.rows[offset : offset + limit], ranking.scores[offset : offset + limit]
         if len(rows) < limit and ranking.rest is not None:
-            rest = (
-                ranking.rest.and_must_not_match(matching.rows_query(ranking.rows))
-                if len(ranking.rows)
-                else ranking.rest
-            )
+            rest = ranking.rest
+            rest = rest.and_must_not_match(matching.rows_query(ranking.rows)) if len(ranking.rows) else rest
             skipped = max(0, offset - len(ranking.rows))
-            further, bm25 = matching.top_rows(snapshot.searcher, rest, limit - len(rows), offset=skipped)
+            further, bm25 = matching.top_rows(snapshot, rest, limit - len(rows), offset=skipped)
             below = ranking.scores[-1] * bm25 / (1 + bm25) if len(ranking.rows) else bm25  # Scores keep falling.
             rows, scores = np.append(rows, further), np.append(scores, below)
-    published = rows < len(snapshot.catalog.rows)  # For a moment the index may be ahead of the catalog.
-    return rows[published], scores[published]
+    return rows, scores

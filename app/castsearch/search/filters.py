@@ -1,4 +1,4 @@
-"""Which segments a search may return, whatever ranks them: its filters, exclusions and quoted phrases."""
+"""Limit the segments that a search may return, in any mode, by its filters, exclusions and quoted phrases."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -33,20 +33,20 @@ class Scope:
         return not (self.filters or self.excluded or self.phrases)
 
     def filtered(self, query: tantivy.Query) -> tantivy.Query:
-        """For a query that already asks for the quoted phrases."""
+        """Add the filters and exclusions to a query that already asks for the quoted phrases."""
         return self._narrowed(query, self.filters)
 
     def narrowed(self, query: tantivy.Query) -> tantivy.Query:
         return self._narrowed(query, self.filters + self.phrases)
 
     def admits(self, rows: np.ndarray) -> np.ndarray:
-        """A mask over these rows."""
+        """Return a mask of the rows that pass."""
         if self.is_whole:
             return self.entries[self.snapshot.catalog.rows["entry"][rows]]
         searcher = self.snapshot.searcher
         asked = self.narrowed(matching.rows_query(rows) if len(rows) <= _FEW_ROWS else tantivy.Query.all_query())
         most = len(rows) if len(rows) <= _FEW_ROWS else matching.count_matches(searcher, asked)
-        return np.isin(rows, matching.top_rows(searcher, matching.unscored(asked), most)[0])
+        return np.isin(rows, matching.top_rows(self.snapshot, matching.unscored(asked), most)[0])
 
     def _narrowed(self, query: tantivy.Query, required: list[tantivy.Query]) -> tantivy.Query:
         clauses = [(Occur.Must, matching.unscored(each)) for each in required]
@@ -55,7 +55,7 @@ class Scope:
 
 
 def scope_of(snapshot: Snapshot, query: Query, filters: Filters, last_segment_id: int | None = None) -> Scope:
-    """`last_segment_id` leaves out what has arrived since the first page was served."""
+    """Build a search's scope. `last_segment_id` leaves out what has arrived since the first page was served."""
     catalog, vocabulary = snapshot.catalog, snapshot.catalog.vocabulary
     scope = Scope(snapshot, catalog.live_entries)
 
@@ -93,7 +93,7 @@ def scope_of(snapshot: Snapshot, query: Query, filters: Filters, last_segment_id
 def _keep_period(scope: Scope, start: int, end: int) -> None:
     published = scope.snapshot.catalog.entries["published"]
     scope.entries = scope.entries & (published >= start) & (published < end)
-    # The key is the second, less the segment's position: see index_schema.sort_keys.
+    # The key is the second, less the segment's position: see index.schema.sort_keys.
     low, high = ((start - 1) << POSITION_BITS) + 1, (end - 1) << POSITION_BITS
     within = tantivy.Query.range_query(SCHEMA, "newest", FieldType.Integer, low, max(low, high))
     scope.filters.append(within if start < end else tantivy.Query.empty_query())
@@ -110,7 +110,7 @@ def _shows_named(titles: Mapping[int, str], names: Sequence[str]) -> list[int]:
 
 
 def _named(folded: Mapping[int, str], names: Sequence[str]) -> list[int]:
-    """Those with exactly a name, or if there are none, those whose name has a word that starts so."""
+    """Find those with exactly a name, or if there are none, those whose name has a word that starts so."""
     found: list[int] = []
     for name in (fold(name.strip()) for name in names):
         exact = [number for number, candidate in folded.items() if candidate == name]

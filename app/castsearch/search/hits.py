@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 import numpy as np
-import sqlalchemy as sa
 
 from castsearch.index.snapshot import Snapshot
 from castsearch.search import links
@@ -11,6 +10,7 @@ from castsearch.search.answer import EpisodeRef, Hit, Reason, ShowRef, Span, sec
 from castsearch.search.ranking import Evidence
 from castsearch.search.snippets import merge_spans, snippet
 from castsearch.store import listings
+from castsearch.store.listings import SegmentInContext
 from castsearch.text.words import count_words, locate_words
 from castsearch_ingest.time_map import time_at
 
@@ -32,7 +32,7 @@ def build_hits(
     ]
 
 
-def _hit(base_url: str, segment: sa.Row, score: float, evidence: Evidence) -> Hit:
+def _hit(base_url: str, segment: SegmentInContext, score: float, evidence: Evidence) -> Hit:
     text = segment.text
     kinds = (evidence.spans, evidence.forms, evidence.sounds)
     places = locate_words(text, [at for spans in kinds for first, beyond in spans for at in (first, beyond - 1)])

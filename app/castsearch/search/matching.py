@@ -7,6 +7,7 @@ import numpy as np
 from tantivy import Occur, Query, Searcher
 
 from castsearch.index.schema import SCHEMA, bridge
+from castsearch.index.snapshot import Snapshot
 from castsearch.index.vocabulary import Vocabulary
 from castsearch.search.query import Atom
 from castsearch.text.words import fold
@@ -56,12 +57,13 @@ def phrase_query(words: Sequence[str], *, open_ended: bool = False) -> Query:
 
 
 def top_rows(
-    searcher: Searcher, query: Query, limit: int, *, offset: int = 0, order: str | None = None
+    snapshot: Snapshot, query: Query, limit: int, *, offset: int = 0, order: str | None = None
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The best matches' rows and scores; with `order`, the first by that field, and its values."""
-    hits = searcher.search(query, max(limit, 1), False, order, offset).hits[:limit]
-    rows = searcher.fast_field_values("row", [address for _, address in hits])
-    return np.array(rows, np.int64), np.array([score for score, _ in hits], np.float64)
+    """Return the best matches' rows and scores; with `order`, the first by that field, and its values."""
+    hits = snapshot.searcher.search(query, max(limit, 1), False, order, offset).hits[:limit]
+    rows = np.array(snapshot.searcher.fast_field_values("row", [address for _, address in hits]), np.int64)
+    published = rows < len(snapshot.catalog.rows)  # For a moment the index may be ahead of the catalog.
+    return rows[published], np.array([score for score, _ in hits], np.float64)[published]
 
 
 def count_matches(searcher: Searcher, query: Query) -> int:

@@ -1,4 +1,4 @@
-"""Gather the segments that `best` will weigh: by words, by sound and by meaning."""
+"""Retrieve the segments that `best` will score: by words, by sound and by meaning."""
 
 from dataclasses import dataclass
 
@@ -12,76 +12,75 @@ from castsearch.search.best.kernels import STARTS_FORM, Patterns
 from castsearch.search.concepts import LONGEST_FORM, Concept, Form, concepts_of, forms_of
 from castsearch.search.filters import Scope
 from castsearch.search.phonetic import matches
-from castsearch.search.phonetic.matches import Probe
+from castsearch.search.phonetic.matches import PhoneticKey
 from castsearch.search.query import Query
+from castsearch.search.weights import PHONETIC, RERANK, RETRIEVE
 from castsearch.text.words import fold
-
-BY_WORDS, BY_ALL_WORDS, BY_SOUND, BY_MEANING = 120, 30, 160, 50
-_PAST_REPEATS = 4_000  # How deep to look when most of the first matches are one ad.
 
 
 @dataclass(frozen=True)
-class Sought:
+class AnalysedQuery:
     """A query, analysed for `best`."""
 
     words: list[str]
     concepts: list[Concept]
     forms: list[Form]
     patterns: Patterns
-    probes: list[Probe]
+    sounds: list[PhoneticKey]
     embedding: np.ndarray | None
 
 
-def analyse(scope: Scope, query: Query) -> Sought:
+def analyse(scope: Scope, query: Query) -> AnalysedQuery:
     snapshot = scope.snapshot
     concepts = concepts_of(snapshot, query)
     forms, encoder = forms_of(snapshot, query, concepts), snapshot.encoder
     has_meaning = encoder and any(concept.segments or encoder.knows(concept.word) for concept in concepts)
     embedding = encoder.encode(query.text) if encoder and has_meaning else None
-    probes = matches.probes_of(snapshot.catalog, query, concepts)
-    return Sought(query.words, concepts, forms, patterns_of(snapshot.catalog, concepts, forms), probes, embedding)
+    sounds = matches.phonetic_keys(snapshot.catalog, query, concepts)
+    return AnalysedQuery(
+        query.words, concepts, forms, patterns_of(snapshot.catalog, concepts, forms), sounds, embedding
+    )
 
 
-def gather(scope: Scope, sought: Sought, all_words: tantivy.Query) -> np.ndarray:
-    """Rows, in order. Each passes the scope."""
-    found = [_by_words(scope, sought), by_sound(scope, sought.probes), _by_meaning(scope, sought)]
-    if 1 < len(sought.concepts) <= matches.LONGEST_NAME or scope.phrases:
-        found.append(_top(scope, all_words, BY_ALL_WORDS))
+def retrieve(scope: Scope, analysed: AnalysedQuery, all_words: tantivy.Query) -> np.ndarray:
+    """Return the candidate rows that pass the scope, in ascending order."""
+    found = [_by_words(scope, analysed), by_sound(scope, analysed.sounds), _by_meaning(scope, analysed)]
+    if 1 < len(analysed.concepts) <= PHONETIC.longest_name or scope.phrases:
+        found.append(_top(scope, all_words, RETRIEVE.by_all_words))
     return np.unique(np.concatenate(found))
 
 
-def by_sound(scope: Scope, probes: list[Probe]) -> np.ndarray:
-    if not probes:
+def by_sound(scope: Scope, sounds: list[PhoneticKey]) -> np.ndarray:
+    if not sounds:
         return np.empty(0, np.int64)
-    return _top(scope, scope.narrowed(matches.candidates_query(scope.snapshot.catalog, probes)), BY_SOUND)
+    return _top(scope, scope.narrowed(matches.candidates_query(scope.snapshot.catalog, sounds)), RETRIEVE.by_sound)
 
 
-def _by_words(scope: Scope, sought: Sought) -> np.ndarray:
+def _by_words(scope: Scope, analysed: AnalysedQuery) -> np.ndarray:
     catalog, vocabulary = scope.snapshot.catalog, scope.snapshot.catalog.vocabulary
-    terms = [term for concept in sought.concepts for term in concept.terms]
-    terms += [form.terms[0] for form in sought.forms if len(form.terms) == 1]
+    terms = [term for concept in analysed.concepts for term in concept.terms]
+    terms += [form.terms[0] for form in analysed.forms if len(form.terms) == 1]
     # Phrases are asked for apart: among terms they would cost Tantivy its shortcut past blocks that cannot win.
-    phrases = [matching.phrase_query(list(map(fold, form.words))) for form in sought.forms if len(form.terms) > 1]
+    phrases = [matching.phrase_query(list(map(fold, form.words))) for form in analysed.forms if len(form.terms) > 1]
     query = scope.narrowed(matching.any_of(matching.term_query(vocabulary, term) for term in dict.fromkeys(terms)))
-    rows = _top(scope, query, BY_WORDS)
-    if len(rows) == BY_WORDS and kernels.repeats(catalog.tokens, *catalog.bounds_of(rows), 30).sum() > BY_WORDS / 2:
-        deeper = _top(scope, query, _PAST_REPEATS)
-        repeated = kernels.repeats(catalog.tokens, *catalog.bounds_of(deeper), BY_WORDS)
-        rows = np.append(rows, deeper[~repeated][:BY_WORDS])
+    rows = _top(scope, query, RETRIEVE.by_words)
+    if len(rows) == RETRIEVE.by_words and repeated_rows(catalog, rows, RETRIEVE.repeats_sample).mean() > 1 / 2:
+        deeper = _top(scope, query, RETRIEVE.past_repeats)
+        rows = np.append(rows, deeper[~repeated_rows(catalog, deeper, RETRIEVE.by_words)][: RETRIEVE.by_words])
     if phrases:
         said_otherwise = tantivy.Query.boolean_query(
             [(tantivy.Occur.Must, scope.narrowed(matching.any_of(phrases))), (tantivy.Occur.Should, query)]
         )
-        rows = np.append(rows, _top(scope, said_otherwise, BY_ALL_WORDS))
+        rows = np.append(rows, _top(scope, said_otherwise, RETRIEVE.by_all_words))
     return rows
 
 
-def _by_meaning(scope: Scope, sought: Sought) -> np.ndarray:
-    """Of each near passage, its longest segment."""
+def _by_meaning(scope: Scope, analysed: AnalysedQuery) -> np.ndarray:
+    """Return the longest segment of each passage that is near the query's embedding."""
     catalog, vectors = scope.snapshot.catalog, scope.snapshot.vectors
-    if vectors is None or sought.embedding is None:
+    if vectors is None or analysed.embedding is None:
         return np.empty(0, np.int64)
-    passages = vectors.nearest(sought.embedding, scope.entries, BY_MEANING)
+    passages = vectors.nearest(analysed.embedding, scope.entries, RETRIEVE.by_meaning)
     bounds = zip(catalog.passage_bounds[passages].tolist(), catalog.passage_bounds[passages + 1].tolist(), strict=True)
     longest = [first + catalog.row_lengths[first:beyond].argmax() for first, beyond in bounds]
     rows = np.array(longest, np.int64)
@@ -89,8 +88,11 @@ def _by_meaning(scope: Scope, sought: Sought) -> np.ndarray:
 
 
 def _top(scope: Scope, query: tantivy.Query, most: int) -> np.ndarray:
-    rows, _ = matching.top_rows(scope.snapshot.searcher, query, most)
-    return rows[rows < len(scope.snapshot.catalog.rows)]
+    return matching.top_rows(scope.snapshot, query, most)[0]
+
+
+def repeated_rows(catalog: Catalog, rows: np.ndarray, most_fresh: int) -> np.ndarray:
+    return kernels.repeats(catalog.tokens, *catalog.bounds_of(rows), most_fresh, RERANK.repeated_share)
 
 
 def patterns_of(catalog: Catalog, concepts: list[Concept], forms: list[Form]) -> Patterns:

@@ -7,8 +7,6 @@ import numpy as np
 from castsearch.index.kernels import kernel, ones
 
 STARTS_FORM = 1 << 62
-CROWDED_PASSAGES = 8
-_REPEATED_SHARE = 0.55
 
 
 class Patterns(NamedTuple):
@@ -33,8 +31,8 @@ def form_at(tokens: np.ndarray, at: int, end: int, patterns: Patterns) -> tuple[
 
 
 @kernel
-def tally(tokens: np.ndarray, starts: np.ndarray, ends: np.ndarray, patterns: Patterns) -> np.ndarray:
-    """How often each stretch says each concept."""
+def count_concepts(tokens: np.ndarray, starts: np.ndarray, ends: np.ndarray, patterns: Patterns) -> np.ndarray:
+    """Count how often each stretch says each concept."""
     counts, masks = np.zeros((len(starts), patterns.concepts), np.float32), patterns.masks
     for row in range(len(starts)):
         for at in range(starts[row], ends[row]):
@@ -98,8 +96,8 @@ def closeness(
 
 
 @kernel
-def repeats(tokens: np.ndarray, starts: np.ndarray, ends: np.ndarray, most_fresh: int) -> np.ndarray:
-    """Which stretches mostly repeat an earlier one, as ads and intros do. It stops after `most_fresh` that do not.
+def repeats(tokens: np.ndarray, starts: np.ndarray, ends: np.ndarray, most_fresh: int, share: float) -> np.ndarray:
+    """Mark the stretches that mostly repeat an earlier one, as ads do. Stop after `most_fresh` that do not.
 
     Each stretch is summed up as 2,048 bits, one set for each run of three words.
     """
@@ -121,7 +119,7 @@ def repeats(tokens: np.ndarray, starts: np.ndarray, ends: np.ndarray, most_fresh
             for part in range(32):
                 shared += ones(own[part] & bits[other, part])
             # A short remark that a long segment happens to contain is no repeat of it.
-            if shared > _REPEATED_SHARE * max(min(size, sizes[other]), min(max(size, sizes[other]), 40)):
+            if shared > share * max(min(size, sizes[other]), min(max(size, sizes[other]), 40)):
                 repeated[row] = True
                 break
         sizes[fresh] = size
@@ -130,7 +128,9 @@ def repeats(tokens: np.ndarray, starts: np.ndarray, ends: np.ndarray, most_fresh
 
 
 @kernel
-def spread(scores: np.ndarray, about: np.ndarray, rows: np.ndarray, same_turn: float, crowding: float) -> np.ndarray:
+def spread(
+    scores: np.ndarray, about: np.ndarray, rows: np.ndarray, same_turn: float, crowding: float, reach: int
+) -> np.ndarray:
     """Lower each score for the better rows close to it in its episode, and most for one that is part of its turn.
 
     `rows` are in order, and `about` holds their records from the catalog.
@@ -138,7 +138,7 @@ def spread(scores: np.ndarray, about: np.ndarray, rows: np.ndarray, same_turn: f
     lowered = scores.copy()
     for one in range(len(rows)):
         for other in range(one + 1, len(rows)):
-            if about[other].entry != about[one].entry or about[other].passage - about[one].passage > CROWDED_PASSAGES:
+            if about[other].entry != about[one].entry or about[other].passage - about[one].passage > reach:
                 break
             is_one_turn = rows[other] == rows[one] + 1 and about[other].speaker == about[one].speaker
             lowered[one if scores[other] > scores[one] else other] -= same_turn if is_one_turn else crowding

@@ -4,18 +4,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from castsearch.index.memo import remembered
+from castsearch.index.memo import weak_cache
 from castsearch.index.snapshot import Snapshot
-from castsearch.index.topic_space import best_first
+from castsearch.index.topic_space import TOP_ROWS, best_first
 from castsearch.search.answer import Hit, Reason, TopicMatch
-from castsearch.search.filters import Scope
+from castsearch.search.filters import Scope, scope_of
 from castsearch.search.hits import build_hits
 from castsearch.search.modes.keyword import word_finder
 from castsearch.search.query import Query, parse_query
 from castsearch.search.ranking import MOST_RANKED, Evidence, Ranking
+from castsearch.search.request import Filters
 from castsearch.topics.model import shares, unit_rows
 
 PANEL_TOPICS = PANEL_SEGMENTS = 3
+NO_FILTERS = Filters()
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,7 @@ def topics_of_query(snapshot: Snapshot, query: Query) -> QueryTopics:
 
 
 def topics_of_rows(snapshot: Snapshot, rows: np.ndarray, note: str) -> QueryTopics | None:
-    """For words that the model does not know: the mean p(k|d) of the segments that say them, or sound like them."""
+    """Average p(k|d) over these rows."""
     if snapshot.space is None or not len(rows):
         return None
     mixtures = snapshot.space.mixtures(rows)
@@ -62,7 +64,7 @@ def rank_by_topic(scope: Scope, query: Query, weights: np.ndarray | None) -> Ran
 
 
 def top_in_scope(scope: Scope, scores: np.ndarray) -> np.ndarray:
-    """The best rows that the scope admits, given a positive score for each row that matches at all."""
+    """Return the best rows that the scope admits, given a positive score for each row that matches at all."""
     if scope.is_whole:
         return best_first(scores, MOST_RANKED)
     scores = scores * np.repeat(scope.entries, scope.snapshot.catalog.entries["rows"])
@@ -76,7 +78,7 @@ def top_in_scope(scope: Scope, scores: np.ndarray) -> np.ndarray:
 
 
 def shared_topic(snapshot: Snapshot, row: int, weights: np.ndarray | None) -> list[Reason]:
-    """The topic that does most to join this segment to the query."""
+    """Name the topic that does most to join this segment to the query."""
     if snapshot.space is None or weights is None:
         return []
     shared = snapshot.space.mixture(row) / snapshot.space.totals * weights
@@ -99,7 +101,7 @@ def topic_panel(snapshot: Snapshot, weights: np.ndarray | None) -> list[TopicMat
         if topic.hidden:
             continue
         if position not in _panel_hits(snapshot):
-            _panel_hits(snapshot)[position] = top_segments(snapshot, position, PANEL_SEGMENTS)
+            _panel_hits(snapshot)[position] = typical_segments(snapshot, position, PANEL_SEGMENTS)
         probability, cosine = (weight, None) if snapshot.space.model.probabilistic else (None, weight)
         panel.append(
             TopicMatch(topic.id, topic.label, probability, cosine, topic.keywords, _panel_hits(snapshot)[position])
@@ -107,17 +109,23 @@ def topic_panel(snapshot: Snapshot, weights: np.ndarray | None) -> list[TopicMat
     return panel
 
 
-@remembered
+@weak_cache
 def _panel_hits(_: Snapshot) -> dict[int, list[Hit]]:
     """Each topic's hits in the panel, kept once they have been asked for."""
     return {}
 
 
-def top_segments(snapshot: Snapshot, position: int, most: int) -> list[Hit]:
-    """The segments with the highest p(d|k), with the topic's keywords marked."""
+def typical_segments(
+    snapshot: Snapshot, position: int, limit: int, filters: Filters = NO_FILTERS, offset: int = 0
+) -> list[Hit]:
+    """List a topic's segments by p(d|k), among those that pass the filters, with its keywords marked."""
     if snapshot.space is None:
         return []
     topic, (rows, scores) = snapshot.topics[position], snapshot.space.top_rows[position]
-    find = word_finder(snapshot.catalog, parse_query(" ".join(topic.keywords)))
+    if filters != NO_FILTERS or offset + limit > TOP_ROWS:
+        every_score = snapshot.space.relevance(np.arange(len(snapshot.topics)) == position)
+        rows = top_in_scope(scope_of(snapshot, Query(), filters), every_score)
+        scores = every_score[rows]
+    find, page = word_finder(snapshot.catalog, parse_query(" ".join(topic.keywords))), slice(offset, offset + limit)
     reasons = [Reason("topic", f"Typical of the topic “{topic.label}”", topic.id)]
-    return build_hits(snapshot, rows[:most], scores[:most], lambda row: Evidence(find(row), others=reasons))
+    return build_hits(snapshot, rows[page], scores[page], lambda row: Evidence(find(row), others=reasons))

@@ -38,13 +38,13 @@ class _Word:
 
 
 def rank_by_language_model(scope: Scope, query: Query, topics: np.ndarray | None) -> Ranking:
-    """`topics` is p(k|d*). With no model, or one that gives cosines, segments are smoothed with the archive alone."""
+    """Rank by query likelihood. Without p(k|d*) in `topics`, segments are smoothed with the archive alone."""
     words = _query_words(scope.snapshot, query)
     return _rank(scope, query, topics, words, _by_topic(scope, topics), [])
 
 
 def rank_by_relevance_model(scope: Scope, query: Query, topics: np.ndarray | None) -> Ranking:
-    """Lavrenko and Croft's: mix the query with the words of its best segments, and rank again."""
+    """Mix the query with the words of its best segments, and rank again (Lavrenko and Croft)."""
     words, by_topic = _query_words(scope.snapshot, query), _by_topic(scope, topics)
     first = _rank(scope, query, topics, words, by_topic, [])
     if not len(first.rows):
@@ -82,8 +82,7 @@ def _rank(
         for word in words
         for term in word.terms
     )
-    rows = np.union1d(matching.top_rows(snapshot.searcher, scope.narrowed(any_word), MOST_RANKED)[0], others)
-    rows = rows[rows < len(catalog.rows)]
+    rows = np.union1d(matching.top_rows(snapshot, scope.narrowed(any_word), MOST_RANKED)[0], others)
     counts = _counts(catalog, rows, words)
     scores = np.log(_likelihood_ratios(snapshot, rows, words, counts)) @ [word.weight for word in words]
     kept = np.flatnonzero(counts.any(axis=1) | (scores > 0))

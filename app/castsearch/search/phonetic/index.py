@@ -1,19 +1,16 @@
-"""The vocabulary by sound: which words fit a piece of a key, and which run of words in a segment fits all of it."""
+"""Index the vocabulary by sound, to find the words that fit a piece of a key and the run of words that fits it all."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from castsearch.index.catalog import Catalog
-from castsearch.index.memo import remembered
+from castsearch.index.memo import weak_cache
 from castsearch.search.phonetic import kernels
+from castsearch.search.weights import PHONETIC
 from castsearch.text import confusions
 
-_PIECE_CREDIT = 0.45  # Of a sound's weight, so a piece may cost up to that share and still gain.
-_GIVE_UP = 60
 _LANES = 16  # Of 16 bits, in a vector instruction.
-_COMMON_COST = 5.0
-_UNSAYABLE_COST = 150  # For a word in another script.
 
 
 @dataclass(frozen=True)
@@ -29,36 +26,24 @@ class SoundIndex:
         """For each word, how well it fits some stretch of the key; zero or less if it fits none."""
         query = confusions.encode(key)
         swaps, gaps, skips = _costs(query)
-        credit = confusions.WEIGHT[query] * _PIECE_CREDIT
+        credit = confusions.WEIGHT[query] * PHONETIC.piece_credit
         hits, leaps = np.full((2, len(swaps), -(-len(query) // _LANES) * _LANES), kernels.NEVER, np.int16)
         hits[:, : len(query)] = credit - swaps
         leaps[:, 1 : len(query)] = hits[:, 1 : len(query)] + (credit - skips)[:-1]
         gains = np.zeros(len(self.word_costs), np.int16)
         costs = (hits, leaps, gaps.astype(np.int16))
-        gains[self.order] = kernels.piece_gains(self.sorted_keys, self.shared, *costs, _GIVE_UP)
+        gains[self.order] = kernels.piece_gains(self.sorted_keys, self.shared, *costs, PHONETIC.give_up)
         return gains
 
     def align(self, catalog: Catalog, key: str, rows: np.ndarray, seeds: np.ndarray, reach: int) -> np.ndarray:
         """For each row, (cost, first word, word beyond) of the run near a seed word that sounds most like the key."""
         swaps, gaps, skips = (costs << kernels.PLACE_BITS for costs in _costs(confusions.encode(key)))
         (starts, ends), unheard = catalog.bounds_of(rows), np.append(0, skips.cumsum())
-        return kernels.best_runs(
-            catalog.tokens,
-            starts,
-            ends,
-            self.sounds,
-            self.bounds,
-            self.word_costs,
-            seeds,
-            reach,
-            swaps,
-            gaps,
-            skips,
-            unheard,
-        )
+        words = (self.sounds, self.bounds, self.word_costs)
+        return kernels.best_runs(catalog.tokens, starts, ends, *words, seeds, reach, swaps, gaps, skips, unheard)
 
 
-@remembered
+@weak_cache
 def sound_index(catalog: Catalog) -> SoundIndex:
     keys, counts = catalog.vocabulary.sounds, catalog.word_counts
     lengths = np.fromiter(map(len, keys), np.int64, len(keys))
@@ -70,7 +55,7 @@ def sound_index(catalog: Catalog) -> SoundIndex:
     differs = (sorted_keys[1:] != sorted_keys[:-1]) | (sorted_keys[1:] == confusions.END)
     # A common word is more likely to be what was really said, and so less likely to be a mishearing.
     commonness = np.log1p(counts * (100_000 / max(counts.sum(), 100_000)))
-    word_costs = np.where(lengths > 0, _COMMON_COST * commonness, _UNSAYABLE_COST).astype(np.int16)
+    word_costs = np.where(lengths > 0, PHONETIC.common_cost * commonness, PHONETIC.unsayable_cost).astype(np.int16)
     return SoundIndex(sounds, bounds, said[by_key], sorted_keys, np.append(0, differs.argmax(axis=1)), word_costs)
 
 

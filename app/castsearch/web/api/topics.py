@@ -11,7 +11,7 @@ from castsearch.explore.topics import similar_segments
 from castsearch.manage.edit import edit_topic
 from castsearch.manage.listings import Topic, find_topic, list_topics
 from castsearch.search.answer import Hit
-from castsearch.search.modes.by_topic import top_segments
+from castsearch.search.modes.by_topic import typical_segments
 from castsearch.stages.topics.options import FEWEST_TOPICS, LARGEST_SEED, MOST_TOPICS, ModelName
 from castsearch.text.languages import language_code
 from castsearch.web import limits
@@ -91,7 +91,7 @@ def topic(visit: Anyone, topic_id: Id, limit: Limit = 10) -> Response:
         found = find_topic(connection, topic_id, visit.owner)
     snapshot = visit.snapshot
     position = next((row.position for row in snapshot.topics if row.id == topic_id), None)
-    hits = [] if position is None or found.retired else top_segments(snapshot, position, limit)
+    hits = [] if position is None or found.retired else typical_segments(snapshot, position, limit)
     return JSON(TopicDetail(**vars(found), top_segments=hits))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any, TypeVar
 
-from castsearch.index.memo import remembered
+from castsearch.index.memo import weak_cache
 from castsearch.index.snapshot import Snapshot
 from castsearch.web.access import Visit
 
@@ -24,6 +24,6 @@ def until_the_archive_changes(work_out: Callable[[Visit], Result]) -> Callable[[
     return recall
 
 
-@remembered
+@weak_cache
 def _results(_: Snapshot) -> dict[Callable, Any]:
     return {}

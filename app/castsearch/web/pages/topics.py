@@ -8,7 +8,7 @@ from castsearch.explore import terms, topics
 from castsearch.explore.shares import rising_topics, sparklines, topic_shares
 from castsearch.explore.trends import TrendRequest, trends
 from castsearch.manage.listings import find_topic
-from castsearch.search.modes.by_topic import topics_of_query
+from castsearch.search.modes.by_topic import topics_of_query, typical_segments
 from castsearch.search.query import LONGEST_QUERY
 from castsearch.search.query import Query as ParsedQuery
 from castsearch.search.request import read_cursor
@@ -60,7 +60,7 @@ def topic_page(request: Request, visit: Anyone, topic_id: Id, asked: Searching) 
     if position is None or snapshot.space is None:
         return render(request, "topic_retired.html", topic=topic, successor=successor)
     (offset,) = read_cursor(asked.cursor, 1) or (0,)
-    hits = topics.typical_segments(snapshot, position, asked.filters, offset, asked.limit + 1)
+    hits = typical_segments(snapshot, position, asked.limit + 1, asked.filters, offset)
     chart = chart_of(trends(snapshot, TrendRequest(topic_ids=(topic_id,), shows=asked.filters.shows)))
     return render(
         request,
