@@ -70,7 +70,8 @@ class LiveSearch:
             with self._database.read() as connection:
                 about = archive.get(connection)
             self.stored_token = about.token
-            if self._snapshots and all(self._is_current(each, about) for each in self._snapshots.values()):
+            has_all = self._snapshots.keys() >= set(audiences)
+            if has_all and all(self._is_current(each, about) for each in self._snapshots.values()):
                 return
             current = self._caches()
             for cache in dict.fromkeys(current[-1 if owner else 0] for owner in audiences):
