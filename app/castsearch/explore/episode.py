@@ -146,8 +146,8 @@ def _mixtures(snapshot: Snapshot, episode: ListedEpisode) -> np.ndarray:
 
 def _fractions(episode: ListedEpisode, segments: Sequence[StoredSegment]) -> tuple[np.ndarray, float | None]:
     """Where each segment starts, from 0 to below 1, and the episode's length in seconds if it is timed."""
-    times = [segment.start for segment in segments]
-    if None in times:
+    times = [segment.start for segment in segments if segment.start is not None]
+    if len(times) < len(segments):
         places, length, seconds = [segment.word_offset for segment in segments], episode.word_count, None
     else:
         places, length = times, max(segments[-1].end or 0, *times)

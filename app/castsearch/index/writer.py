@@ -94,7 +94,8 @@ class Indexer:
 
     def _put_segments(self, episode: ChangedEpisode, published: int, segments: Sequence[StoredSegment]) -> None:
         tokens = self._number_words(segments, episode.language or DEFAULT_LANGUAGE)
-        added, rows = int(100 * episode.transcript_added.timestamp()), []  # Many arrive in one second.
+        seconds = episode.transcript_added.timestamp() if episode.transcript_added else 0
+        added, rows = int(100 * seconds), []  # Many arrive in one second.
         for position, (segment, own) in enumerate(zip(segments, tokens, strict=True)):
             following = tokens[position + 1] if segment.continues and position + 1 < len(tokens) else []
             speaker = self._number_speaker(segment.speaker)
