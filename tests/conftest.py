@@ -2,6 +2,7 @@ import pytest
 from click.testing import CliRunner
 from fastapi.testclient import TestClient
 
+from castsearch import Castsearch
 from castsearch.archive import open_archive
 from castsearch.cli.main import main
 from castsearch.settings import read_settings
@@ -40,6 +41,12 @@ def archive(environment):
     opened.database.close()
 
 
+@pytest.fixture
+def facade(environment):
+    with Castsearch(environment=environment) as opened:
+        yield opened
+
+
 OWNER = {"Authorization": "Bearer test-token"}
 
 
@@ -47,7 +54,7 @@ OWNER = {"Authorization": "Bearer test-token"}
 def client(environment):
     """The site as a visitor. Pass `headers=OWNER` to be the owner, and call `client.refresh()` after a command."""
     with TestClient(create_app(environment), base_url="http://localhost") as opened:
-        opened.refresh = opened.app.state.site.live.refresh
+        opened.refresh = opened.app.state.site.archive.runtime.live.refresh
         yield opened
 
 

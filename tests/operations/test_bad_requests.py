@@ -27,7 +27,7 @@ def address(environment, castsearch, show, monkeypatch):
     castsearch("add", show)
     castsearch("train")
     app = create_app(environment)
-    monkeypatch.setattr(app.state.site.background, "request", lambda *_: None)
+    monkeypatch.setattr(app.state.site.archive.runtime.background, "request", lambda *_: None)
     web = uvicorn.Server(uvicorn.Config(app, log_config=None, ws="none"))
     with socket.socket(proto=socket.IPPROTO_TCP) as listener:
         listener.bind(("127.0.0.1", 0))

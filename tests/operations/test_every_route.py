@@ -57,7 +57,7 @@ def test_no_write_is_reached_without_the_token(client, environment):
             for body in ({"data": form}, {"json": {"title": "Defaced"}}):
                 answer = client.request(method, filled(path, 4), headers=headers, follow_redirects=False, **body)
                 assert answer.status_code in (401, 403), (method, path, headers, body)
-    assert every_row(environment) == before and not site.background.busy_with
+    assert every_row(environment) == before and not site.archive.runtime.background.busy_with
 
 
 @pytest.mark.usefixtures("private_show")

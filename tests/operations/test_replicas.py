@@ -72,7 +72,7 @@ def test_searches_during_syncs_and_retraining_each_see_one_whole_model(environme
     with TestClient(create_app(environment), base_url="http://localhost") as client, ThreadPoolExecutor(3) as threads:
 
         def model():
-            client.app.state.site.live.refresh()
+            client.app.state.site.archive.runtime.live.refresh()
             listed = client.get("/api/v1/topics?hidden=true", headers=OWNER).json()["items"]
             return {(topic["id"], tuple(topic["keywords"])) for topic in listed}
 

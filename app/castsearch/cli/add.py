@@ -1,21 +1,23 @@
 """`castsearch add`."""
 
+from typing import Any
+
 import click
 
-from castsearch.cli.common import checked_language, finish, open_default_archive, plural, progress_for
-from castsearch.jobs.report import DEFAULT_LATEST, AddOptions
+from castsearch.cli.common import finish, open_archive, plural
+from castsearch.jobs.report import DEFAULT_LATEST
 
 
-def _checked_latest(_context: click.Context, _option: click.Parameter, value: str) -> int | None:
+def _checked_latest(_context: click.Context, _option: click.Parameter, value: str) -> int | str:
     if value.lower() != "all" and not (value.isascii() and value.isdigit()):
         raise click.BadParameter(f"{value!r} is neither a number nor `all`")
-    return None if value.lower() == "all" else int(value)
+    return "all" if value.lower() == "all" else int(value)
 
 
 @click.command()
 @click.argument("sources", nargs=-1, required=True)
 @click.option("--show", metavar="NAME", help="The show that these episodes belong to.")
-@click.option("--language", metavar="CODE", callback=checked_language, help="The language spoken, such as en or de.")
+@click.option("--language", metavar="CODE", help="The language spoken, such as en or de.")
 @click.option("--private/--public", default=None, help="Whether the show is visible only with the token.")
 @click.option(
     "--latest",
@@ -25,12 +27,14 @@ def _checked_latest(_context: click.Context, _option: click.Parameter, value: st
     callback=_checked_latest,
     help="How many of a new feed's episodes to transcribe.",
 )
-def add(sources: tuple[str, ...], show: str | None, language: str | None, private: bool | None, latest: int) -> None:
+def add(sources: tuple[str, ...], **options: Any) -> None:
     """Add feed URLs, OPML files, transcripts, audio files and folders."""
-    from castsearch.sources.add import add_sources
+    from castsearch.facade.adding import NothingAdded
 
-    archive = open_default_archive()
-    report = add_sources(archive, sources, AddOptions(show, language, private, latest), progress_for(archive))
+    try:
+        report = open_archive().add(*sources, **options)
+    except NothingAdded as error:
+        report = error.report
     failed = f", {len(report.failures):,} failed" if report.failures else ""
     click.echo(
         f"Added {plural(report.added, 'episode')}; {report.updated:,} updated, {report.unchanged:,} unchanged{failed}."

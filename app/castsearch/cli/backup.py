@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from castsearch.cli.common import open_default_archive, plural, printable, progress_for
+from castsearch.cli.common import open_archive, plural, printable
 
 
 @click.command()
@@ -17,14 +17,12 @@ def backup(target: Path, no_audio: bool) -> None:
     TARGET is that file, or, with no extension, a folder to put a dated one in. Folders that you added are not copied,
     but their text is.
     """
-    from castsearch.manage.backup import back_up
 
     if not target.suffix and not target.exists():
         target.mkdir()
     if target.is_dir():
         target /= f"castsearch-{datetime.now(UTC):%Y-%m-%d-%H%M%S}.zip"
-    archive = open_default_archive()
-    saved = back_up(archive, target, progress_for(archive, quiet_under_cron=True), with_audio=not no_audio)
+    saved = open_archive(quiet_under_cron=True).backup(target, with_audio=not no_audio)
     files = plural(len(saved.modified), "stored file")
     click.echo(printable(f"Saved {plural(saved.episodes, 'episode')} and {files} in {target}"))
 
@@ -34,8 +32,6 @@ def backup(target: Path, no_audio: bool) -> None:
 @click.option("--replace", is_flag=True, help="Discard what the archive holds now.")
 def restore(source: Path, replace: bool) -> None:
     """Fill the archive from a backup, even while serving. The two may use different kinds of database."""
-    from castsearch.manage import backup
 
-    archive = open_default_archive()
-    saved = backup.restore(archive, source, progress_for(archive), replace=replace)
+    saved = open_archive().restore(source, replace=replace)
     click.echo(f"Restored {plural(saved.episodes, 'episode')} and {plural(len(saved.modified), 'stored file')}.")

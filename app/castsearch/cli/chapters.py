@@ -2,7 +2,7 @@
 
 import click
 
-from castsearch.cli.common import ID, open_default_archive, printable
+from castsearch.cli.common import ID, open_archive, printable
 
 
 @click.command()
@@ -10,16 +10,13 @@ from castsearch.cli.common import ID, open_default_archive, printable
 @click.option("--json", "as_json", is_flag=True, help="Print a Podcasting 2.0 chapters file.")
 def chapters(episode_id: int, as_json: bool) -> None:
     """List the chapters of the episode with this id."""
-    from castsearch.manage.listings import chapters_of, export_chapters
-    from castsearch.store.listings import existing_episode
     from castsearch.text.clock import clock
 
-    with open_default_archive().database.read() as connection:
-        episode = existing_episode(connection, episode_id)
-        if as_json:
-            click.echo(export_chapters(connection, episode), nl=False)
-            return
-        found = chapters_of(connection, episode)
+    archive = open_archive()
+    if as_json:
+        click.echo(archive.export_chapters(episode_id), nl=False)
+        return
+    found = archive.chapters(episode_id)
     for chapter in found:
         place = f"word {chapter.word_offset}" if chapter.start is None else clock(chapter.start / 1000)
         click.echo(f"{place:>10}  {printable(chapter.title)}")

@@ -1,4 +1,4 @@
-"""What every command needs: the archive, a progress display, and a way to end."""
+"""What every command needs: the archive, safe printing, and a way to end."""
 
 import os
 import sys
@@ -8,33 +8,21 @@ from typing import TYPE_CHECKING
 import click
 
 if TYPE_CHECKING:
-    from castsearch.archive import Archive
-    from castsearch.jobs.progress import Progress
+    from castsearch.facade import Castsearch
     from castsearch.jobs.report import Report
 
 ID = click.IntRange(1, 2**63 - 1)
 
 
-def open_default_archive() -> "Archive":
-    return open_archive_in(os.environ)
-
-
-def open_archive_in(environment: Mapping[str, str]) -> "Archive":
-    from castsearch.archive import open_archive
+def open_archive(environment: Mapping[str, str] = os.environ, *, quiet_under_cron: bool = False) -> "Castsearch":
+    """Open the archive that the settings name, until the command ends."""
+    from castsearch.facade import Castsearch
     from castsearch.logs import start_logging
     from castsearch.settings import read_settings
 
-    settings = read_settings(environment)
-    start_logging(settings)
-    archive = open_archive(settings)
-    click.get_current_context().call_on_close(archive.database.close)
-    return archive
-
-
-def progress_for(archive: "Archive", *, quiet_under_cron: bool = False) -> "Progress":
-    from castsearch.jobs.progress import Progress
-
-    return Progress(on_screen=sys.stderr.isatty() or not quiet_under_cron, data_dir=archive.settings.data_dir)
+    start_logging(read_settings(environment))
+    archive = Castsearch(environment=environment, progress=sys.stderr.isatty() or not quiet_under_cron)
+    return click.get_current_context().with_resource(archive)
 
 
 def printable(text: str) -> str:
@@ -54,14 +42,6 @@ def finish(report: "Report") -> None:
         click.echo(printable(failure), err=True)
     if report.failures:
         raise SystemExit(1)
-
-
-def checked_language(_context: click.Context, _option: click.Parameter, tag: str | None) -> str | None:
-    from castsearch.text.languages import language_code
-
-    if tag is not None and language_code(tag) is None:
-        raise click.BadParameter(f"{tag!r} is not a language code such as en, de or pt-BR")
-    return language_code(tag)
 
 
 def show_or_episode(command: Callable[..., None]) -> Callable[..., None]:

@@ -1,6 +1,5 @@
 """The sample archive: the State of the Union addresses, and three short bulletins to listen to."""
 
-import contextlib
 import csv
 import importlib.util
 import shutil
@@ -10,12 +9,8 @@ from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 
-from castsearch.archive import Archive, open_archive
-from castsearch.jobs.progress import Progress
-from castsearch.jobs.report import AddOptions
+from castsearch.facade import Castsearch
 from castsearch.settings import read_settings
-from castsearch.sources.add import add_sources
-from castsearch.stages.topics.schedule import train_if_stale
 from castsearch_ingest.errors import CastsearchError
 
 _REHEARSED_ADDRESSES = 8
@@ -28,7 +23,7 @@ def demo_environment(environment: Mapping[str, str]) -> dict[str, str]:
     return kept | {"CASTSEARCH_DATA_DIR": str(read_settings(environment).data_dir / "demo")}
 
 
-def build_demo(archive: Archive, progress: Progress) -> None:
+def build_demo(archive: Castsearch) -> None:
     """Ordinary files through the ordinary `add`. The first sync transcribes the bulletins and finds chapters."""
     addresses = archive.settings.data_dir / "sources" / "State of the Union"
     bulletins = addresses.with_name("Synthetic bulletins")
@@ -36,23 +31,22 @@ def build_demo(archive: Archive, progress: Progress) -> None:
     shutil.copytree(Path(__file__).parents[1] / "demo_audio", bulletins, dirs_exist_ok=True)
     with ProcessPoolExecutor(1, get_context("spawn")) as spare_core:
         rehearsal = spare_core.submit(_rehearse, sorted(addresses.iterdir())[:_REHEARSED_ADDRESSES])
-        report = add_sources(archive, [str(addresses), str(bulletins)], AddOptions(language="en"), progress)
+        report = archive.add(addresses, bulletins, language="en")
         if report.failures:
             raise CastsearchError(report.failures[0])
-        train_if_stale(archive, progress)
+        if archive.model() is None:
+            archive.train()
         rehearsal.result()
 
 
 def _rehearse(files: list[Path]) -> None:
     """Train and search a tiny archive, so that Numba's cache fills while the real one is still being read."""
-    from castsearch.live import LiveSearch
 
-    with tempfile.TemporaryDirectory() as folder:
-        archive = open_archive(read_settings({"CASTSEARCH_DATA_DIR": folder}))
-        add_sources(archive, list(map(str, files)), AddOptions(), Progress())
-        train_if_stale(archive, Progress())
-        with contextlib.closing(archive.database), LiveSearch(archive.database, archive.settings).following():
-            pass  # Starting to follow runs a first search.
+    with tempfile.TemporaryDirectory() as folder, Castsearch(folder, environment={}) as archive:
+        archive.add(*files)
+        archive.train()
+        with archive.runtime.serving():
+            pass  # Starting to serve runs a first search.
 
 
 def _write_addresses(folder: Path) -> None:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from castsearch.cli.common import ID, open_default_archive
+from castsearch.cli.common import ID, open_archive
 
 _FORMATS_BY_SUFFIX = {".vtt": "vtt", ".srt": "srt", ".json": "json", ".txt": "text"}
 
@@ -20,11 +20,9 @@ _FORMATS_BY_SUFFIX = {".vtt": "vtt", ".srt": "srt", ".json": "json", ".txt": "te
 @click.option("--output", "-o", type=click.Path(dir_okay=False, path_type=Path), help="A file to write, not stdout.")
 def export(episode: int, format_name: str | None, output: Path | None) -> None:
     """Write the transcript of the episode with this id as WebVTT, SRT, JSON or text."""
-    from castsearch.manage.exports import export_episode
 
     format_name = format_name or _FORMATS_BY_SUFFIX.get(output.suffix.lower() if output else "", "text")
-    with open_default_archive().database.read() as connection:
-        content = export_episode(connection, episode, format_name, owner=True).text.encode()
+    content = open_archive().export(episode, format_name).text.encode()
     if output:
         output.write_bytes(content)
     else:

@@ -2,7 +2,7 @@
 
 import click
 
-from castsearch.cli.common import ID, open_default_archive, plural, printable, progress_for
+from castsearch.cli.common import ID, open_archive, plural, printable
 
 
 @click.group()
@@ -13,9 +13,8 @@ def feeds() -> None:
 @feeds.command("list")
 def list_() -> None:
     """List the feeds that are followed, with the last failure of each."""
-    from castsearch.sources.feeds.subscribe import list_subscriptions
 
-    for feed in list_subscriptions(open_default_archive()):
+    for feed in open_archive().feeds():
         remarks = [feed.url, "private" if feed.private else "", f"failing: {feed.problem}" if feed.problem else ""]
         click.echo(printable(f"{feed.id:>5}  {feed.title}  ({', '.join(filter(None, remarks))})"))
 
@@ -24,9 +23,8 @@ def list_() -> None:
 @click.option("--with-secrets", is_flag=True, help="Include private feeds, and those whose address holds a secret.")
 def export(with_secrets: bool) -> None:
     """Print the feeds as OPML, for a podcast app or another archive."""
-    from castsearch.sources.feeds.subscribe import export_opml
 
-    document, left_out = export_opml(open_default_archive(), with_secrets=with_secrets)
+    document, left_out = open_archive().export_opml(with_secrets=with_secrets)
     click.echo(document, nl=False)
     if left_out:
         click.echo(f"Left out {plural(left_out, 'feed')} as private or secret; --with-secrets includes all.", err=True)
@@ -36,19 +34,16 @@ def export(with_secrets: bool) -> None:
 @click.argument("show_id", type=ID)
 def unfollow(show_id: int) -> None:
     """Stop refreshing a feed, and keep its episodes."""
-    from castsearch.sources.feeds.subscribe import unsubscribe
 
-    click.echo(printable(f"No longer following {unsubscribe(open_default_archive(), show_id)}. Its episodes stay."))
+    click.echo(printable(f"No longer following {open_archive().unfollow(show_id)}. Its episodes stay."))
 
 
 @feeds.command("use-transcript")
 @click.argument("episode_id", type=ID)
 def use_transcript(episode_id: int) -> None:
     """Replace an episode's transcript with the one its publisher offers."""
-    from castsearch.index.cache import update_indexes
-    from castsearch.sources.feeds.linked_files import use_publisher_transcript
 
-    archive = open_default_archive()
-    use_publisher_transcript(archive, episode_id)
-    update_indexes(archive, progress_for(archive))
+    archive = open_archive()
+    archive.use_publisher_transcript(episode_id)
+    archive.update_index()
     click.echo(f"Episode {episode_id} now has its publisher's transcript.")

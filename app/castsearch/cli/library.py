@@ -4,31 +4,27 @@ from typing import Any
 
 import click
 
-from castsearch.cli.common import open_default_archive, plural, printable, require_one, show_or_episode
+from castsearch.cli.common import open_archive, plural, printable, require_one, show_or_episode
 
 
 @click.command("list")
 @click.argument("show", required=False)
 def list_(show: str | None) -> None:
     """List the shows, or one show's episodes, with their ids."""
-    from castsearch.manage.edit import find_show
-    from castsearch.store import listings
 
-    archive = open_default_archive()
-    show_id = find_show(archive, show) if show else None
-    with archive.database.read() as connection:
-        if show_id is None:
-            lines = [
-                f"{row.id:>6}  {row.title} ({plural(row.episode_count, 'episode')}{', private' * row.private})"
-                for row in listings.shows_with_counts(connection, owner=True)
-            ]
-        else:
-            lines = [
-                f"{row.id:>6}  {row.published.date().isoformat() if row.published else 'undated':10}  {row.title}"
-                + " (private)" * row.is_private
-                + " (not searchable)" * (not row.segment_count)
-                for row in listings.newest_episodes(connection, True, None, show_id=show_id)
-            ]
+    archive = open_archive()
+    if not show:
+        lines = [
+            f"{each.id:>6}  {each.title} ({plural(each.episodes, 'episode')}{', private' * each.private})"
+            for each in archive.shows()
+        ]
+    else:
+        lines = [
+            f"{each.id:>6}  {each.published.date().isoformat() if each.published else 'undated':10}  {each.title}"
+            + " (private)" * each.private
+            + " (not searchable)" * (not each.segments)
+            for each in archive.episodes(show)
+        ]
     click.echo("\n".join(map(printable, lines)) or "Nothing here yet.")
 
 
@@ -41,7 +37,6 @@ def list_(show: str | None) -> None:
 @click.option("--keep-audio/--no-keep-audio", default=None, help="Whether to store all of a show's audio.")
 def edit(show: str | None, episode: int | None, **options: Any) -> None:
     """Change a show's or an episode's title, date, language or privacy."""
-    from castsearch.manage.edit import edit_episode, edit_show, find_show
 
     require_one(show, episode)
     changes = {name: value for name, value in options.items() if value is not None}
@@ -49,11 +44,11 @@ def edit(show: str | None, episode: int | None, **options: Any) -> None:
         raise click.UsageError("Say what to change.")
     if ("keep_audio" if episode else "published") in changes:
         raise click.UsageError("--keep-audio is for a show." if episode else "--date is for an episode.")
-    archive = open_default_archive()
+    archive = open_archive()
     if episode:
-        edit_episode(archive, episode, changes)
+        archive.edit_episode(episode, **changes)
     else:
-        edit_show(archive, find_show(archive, show or ""), changes)
+        archive.edit_show(show or "", **changes)
     click.echo("Saved.")
 
 
@@ -61,20 +56,15 @@ def edit(show: str | None, episode: int | None, **options: Any) -> None:
 @show_or_episode
 def remove(show: str | None, episode: int | None) -> None:
     """Remove a show or an episode. Syncs will not bring it back, and your own files are left alone."""
-    from castsearch.manage.edit import find_show
-    from castsearch.manage.remove import remove_episode, remove_show
 
     require_one(show, episode)
-    archive = open_default_archive()
-    title = remove_episode(archive, episode) if episode else remove_show(archive, find_show(archive, show or ""))
+    archive = open_archive()
+    title = archive.remove_episode(episode) if episode else archive.remove_show(show or "")
     click.echo(printable(f"Removed “{title}”."))
 
 
 @click.command()
 def retry() -> None:
     """Have the next sync try again whatever has failed or is backing off."""
-    from castsearch.store import problems
 
-    with open_default_archive().database.write() as connection:
-        count = problems.retry(connection)
-    click.echo(f"The next sync will try {plural(count, 'item')} again.")
+    click.echo(f"The next sync will try {plural(open_archive().retry(), 'item')} again.")

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any, get_args
 
 import click
 
-from castsearch.cli.common import open_default_archive, printable
+from castsearch.cli.common import open_archive, printable
 from castsearch.search.request import MOST_HITS, Filters, Mode, SearchRequest, Sort
 from castsearch.text.clock import clock
 
@@ -28,17 +28,11 @@ def search(
     query: tuple[str, ...], mode: Mode, sort: Sort, limit: int, cursor: str | None, as_json: bool, **filters: Any
 ) -> None:
     """Search the archive, private shows included, with no server."""
-    from castsearch.live import LiveSearch
-    from castsearch.search import engine
     from castsearch.search.answer import to_json
 
     if unknown := [word for word in query if word.startswith("--") and len(query) > 1]:
         raise click.NoSuchOption(unknown[0])
-    archive = open_default_archive()
-    live = LiveSearch(archive.database, archive.settings)
-    live.refresh(audiences=(True,))
-    request = SearchRequest(" ".join(query), mode, Filters(**filters), sort, limit, cursor)
-    answer = engine.search(live.snapshot(owner=True), request)
+    answer = open_archive().answer(SearchRequest(" ".join(query), mode, Filters(**filters), sort, limit, cursor))
     if as_json:
         click.echo(to_json(answer))
     else:

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 
 import click
 
-from castsearch.cli.common import open_archive_in, open_default_archive, progress_for
+from castsearch.cli.common import open_archive
 from castsearch.cli.stopping import stopping_on_sigterm
 
 if TYPE_CHECKING:
-    from castsearch.archive import Archive
+    from castsearch.facade import Castsearch
 
 _host = click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 _port = click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
@@ -36,15 +36,14 @@ def demo(host: str, port: int) -> None:
     from castsearch.cli.demo import build_demo, demo_environment
 
     environment, listener = demo_environment(os.environ), _listen(host, port)
-    archive = open_archive_in(environment)
-    build_demo(archive, progress_for(archive))
+    build_demo(open_archive(environment))
     _serve(environment, listener, sync_now=True)
 
 
 @click.command()
 def token() -> None:
     """Print the token that every write needs."""
-    click.echo(open_default_archive().token())
+    click.echo(open_archive().token())
 
 
 def _listen(host: str, port: int) -> socket.socket:
@@ -62,20 +61,19 @@ def _serve(
     environment: Mapping[str, str], listener: socket.socket, workers: int = 1, *, sync_now: bool = False
 ) -> None:
     with listener, stopping_on_sigterm(status=0), contextlib.suppress(KeyboardInterrupt):
-        from castsearch.index.cache import update_indexes
         from castsearch.web.server import run_server
 
         # Before any worker starts: a bad setting is then one line, and a first index shows progress and can be stopped.
-        archive = open_archive_in(environment)
+        archive = open_archive(environment)
         with contextlib.suppress(OSError):  # The server says why, and tries again.
-            update_indexes(archive, progress_for(archive), wait=False)
+            archive.update_index()
         listener.listen()  # Whoever follows the link at once is kept waiting, not turned away.
         _announce(archive, *listener.getsockname()[:2])
-        archive.database.close()
+        archive.close()
         run_server(environment, listener, workers, sync_now)
 
 
-def _announce(archive: "Archive", host: str, port: int) -> None:
+def _announce(archive: "Castsearch", host: str, port: int) -> None:
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
     address = archive.settings.public_url or f"http://{f'[{host}]' if ':' in host else host}:{port}"
     click.echo(f"Castsearch is at {address}", err=True)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from castsearch.cli.common import open_default_archive, plural, printable
+from castsearch.cli.common import open_archive, plural, printable
 
 if TYPE_CHECKING:
     from castsearch.manage.status import Status
@@ -15,10 +15,9 @@ if TYPE_CHECKING:
 @click.option("--json", "as_json", is_flag=True, help="Print the API's answer.")
 def status(as_json: bool) -> None:
     """Show counts, the topic model, and what is waiting or has failed."""
-    from castsearch.manage.status import archive_status
     from castsearch.search.answer import to_json
 
-    found = archive_status(open_default_archive())
+    found = open_archive().status()
     click.echo(to_json(found) if as_json else "\n".join(map(printable, _lines(found))))
 
 

@@ -5,7 +5,7 @@ import time
 
 import click
 
-from castsearch.cli.common import finish, open_default_archive, progress_for
+from castsearch.cli.common import finish, open_archive
 from castsearch.cli.stopping import stopping_on_sigterm
 
 
@@ -17,18 +17,17 @@ def sync(max_minutes: float | None, every: float | None) -> None:
 
     Under cron it prints nothing when all is well.
     """
-    from castsearch.sync import sync_archive
 
-    archive = open_default_archive()
+    archive = open_archive(quiet_under_cron=True)
     if every:
         _keep_syncing(every, ("sync",) if max_minutes is None else ("sync", "--max-minutes", str(max_minutes)))
     else:
-        finish(sync_archive(archive, progress_for(archive, quiet_under_cron=True), max_minutes))
+        finish(archive.sync(max_minutes))
 
 
 def _keep_syncing(minutes: float, command: tuple[str, ...]) -> None:
     """Each sync is a process of its own, so one that crashes takes no later one with it."""
-    from castsearch.web.background import Background
+    from castsearch.jobs.background import Background
 
     background = Background(os.environ, sync_minutes=0)
     with stopping_on_sigterm(status=0), background.running():

@@ -4,8 +4,8 @@ import json
 
 import click
 
-from castsearch.cli.common import ID, open_default_archive, plural, printable, progress_for
-from castsearch.stages.topics.options import FEWEST_TOPICS, LARGEST_SEED, MODEL_NAMES, MOST_TOPICS, TrainOptions
+from castsearch.cli.common import ID, open_archive, plural, printable
+from castsearch.stages.topics.options import FEWEST_TOPICS, LARGEST_SEED, MODEL_NAMES, MOST_TOPICS
 
 
 @click.command()
@@ -17,13 +17,9 @@ from castsearch.stages.topics.options import FEWEST_TOPICS, LARGEST_SEED, MODEL_
 @click.option("--fresh", is_flag=True, help="Start from the text alone, not from the model in use.")
 def train(topics: int | None, model: str, seed: int, fresh: bool) -> None:
     """Train and publish a topic model now. Later syncs retrain with the same options."""
-    from castsearch.stages.topics import train as pipeline
-    from castsearch.store.derived import models
 
-    archive = open_default_archive()
-    published = pipeline.train(archive, TrainOptions(model, topics, seed, fresh), progress_for(archive))
-    with archive.database.read() as connection:
-        figures = models.current(connection, owner=True)
+    archive = open_archive()
+    published, figures = archive.train(topics, model=model, seed=seed, fresh=fresh), archive.model()
     assert figures is not None
     click.echo(
         f"Trained {model} on {plural(figures.word_count, 'word')}: {plural(figures.topic_count, 'topic')}", nl=False
@@ -46,10 +42,7 @@ def topics(context: click.Context, as_json: bool) -> None:
         return
     from dataclasses import asdict
 
-    from castsearch.manage.listings import list_topics
-
-    with open_default_archive().database.read() as connection:
-        listed = list_topics(connection, owner=True, hidden=True)
+    listed = open_archive().topics(hidden=True)
     if as_json:
         click.echo(json.dumps({"items": [asdict(topic) for topic in listed], "next_cursor": None}, ensure_ascii=False))
         return
@@ -83,11 +76,8 @@ def unhide(topic_id: int) -> None:
 
 
 def _edit(topic_id: int, label: str | None = None, hidden: bool | None = None) -> None:
-    from castsearch.manage.edit import edit_topic
-    from castsearch.manage.listings import find_topic
 
-    archive = open_default_archive()
-    edit_topic(archive, topic_id, label=label, hidden=hidden)
-    with archive.database.read() as connection:
-        topic = find_topic(connection, topic_id, owner=True)
+    archive = open_archive()
+    archive.edit_topic(topic_id, label=label, hidden=hidden)
+    topic = archive.topic(topic_id)
     click.echo(printable(f"Topic {topic.id}: {topic.label}{' (hidden)' if topic.hidden else ''}"))

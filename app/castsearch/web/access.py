@@ -8,10 +8,8 @@ from typing import Annotated
 from fastapi import Depends, HTTPException, Request, Security
 from fastapi.security import HTTPBearer
 
-from castsearch.archive import Archive
-from castsearch.index.snapshot import Snapshot
-from castsearch.live import LiveSearch
-from castsearch.web.background import Background
+from castsearch.facade import Castsearch
+from castsearch.settings import Settings
 
 COOKIE = "castsearch_owner"
 
@@ -20,32 +18,19 @@ COOKIE = "castsearch_owner"
 class Site:
     """What one web process holds."""
 
-    archive: Archive
-    live: LiveSearch
-    background: Background
+    archive: Castsearch
+
+    @property
+    def settings(self) -> Settings:
+        return self.archive.settings
 
     @property
     def token(self) -> str:
-        return self.archive.settings.token or self.live.stored_token
+        return self.settings.token or self.archive.runtime.live.stored_token
 
     def signed(self, purpose: str) -> str:
         """A secret derived from the token, so that a cookie or form never holds the token itself."""
         return sign(self.token, purpose)
-
-
-@dataclass(frozen=True)
-class Visit:
-    site: Site
-    owner: bool
-
-    @property
-    def archive(self) -> Archive:
-        return self.site.archive
-
-    @property
-    def snapshot(self) -> Snapshot:
-        """Take it once a request, so that the request sees one index and one model."""
-        return self.site.live.snapshot(self.owner)
 
 
 def sign(token: str, purpose: str) -> str:
@@ -71,19 +56,19 @@ def token_needed() -> HTTPException:
     return HTTPException(401, detail, {"WWW-Authenticate": "Bearer"})
 
 
-async def _anyone(request: Request) -> Visit:
-    visit = Visit(request.app.state.site, has_token(request) or is_signed_in(request))
-    if visit.archive.settings.require_token and not visit.owner:
+async def _anyone(request: Request) -> Castsearch:
+    site, owner = request.app.state.site, has_token(request) or is_signed_in(request)
+    if site.settings.require_token and not owner:
         raise token_needed()
-    return visit
+    return site.archive.for_request(owner=owner)
 
 
-async def _owner(request: Request, _documented: Annotated[object, Security(HTTPBearer(auto_error=False))]) -> Visit:
+async def _owner(request: Request, _scheme: Annotated[object, Security(HTTPBearer(auto_error=False))]) -> Castsearch:
     # A browser sends the cookie with another site's form too, so it is never enough for a write here.
     if not (has_token(request) or (request.method in ("GET", "HEAD") and is_signed_in(request))):
         raise token_needed()
-    return Visit(request.app.state.site, owner=True)
+    return request.app.state.site.archive.for_request(owner=True)
 
 
-Anyone = Annotated[Visit, Depends(_anyone)]
-Owner = Annotated[Visit, Depends(_owner)]
+Anyone = Annotated[Castsearch, Depends(_anyone)]
+Owner = Annotated[Castsearch, Depends(_owner)]

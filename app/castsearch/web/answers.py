@@ -1,16 +1,14 @@
 """What every route shares: fast JSON, ids, and paged lists."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Annotated, Any, Generic, TypeVar
+from typing import Annotated, Any
 
 from fastapi import Path, Query, Response
 
+from castsearch.facade.records import Item, Page
 from castsearch.search.answer import to_json
 from castsearch.search.request import MOST_HITS, read_cursor
 from castsearch.store.tables import LARGEST_ID
-
-Item = TypeVar("Item")
 
 Id = Annotated[int, Path(ge=1, le=LARGEST_ID)]
 Limit = Annotated[int, Query(ge=1, le=MOST_HITS)]
@@ -24,12 +22,6 @@ class JSON(Response):
 
     def render(self, content: Any) -> bytes:
         return to_json(content)
-
-
-@dataclass(frozen=True)
-class Page(Generic[Item]):
-    items: list[Item]
-    next_cursor: str | None
 
 
 def page_of(fetched: Sequence[Item], limit: int, cursor_after: Callable[[Item], str]) -> Page[Item]:

@@ -8,13 +8,10 @@ from typing import Any
 from fastapi import FastAPI
 from fastapi.middleware.cors import CORSMiddleware
 
-from castsearch.archive import open_archive
-from castsearch.live import LiveSearch
-from castsearch.settings import read_settings
+from castsearch.facade import Castsearch
 from castsearch.web import metrics
 from castsearch.web.access import Site
-from castsearch.web.api import audio, chapters, episodes, feeds, operations, search, shows, topics, transcripts, trends
-from castsearch.web.background import Background
+from castsearch.web.api import audio, episodes, feeds, operations, search, shows, topics, transcripts, trends
 from castsearch.web.errors import Problem, handle_errors
 from castsearch.web.gate import Gate
 from castsearch.web.headers import SafeHeaders
@@ -30,7 +27,6 @@ _API = [
     shows.router,
     topics.router,
     trends.router,
-    chapters.router,
     feeds.router,
     transcripts.router,
     operations.router,
@@ -42,14 +38,12 @@ _PROBLEMS: dict[int | str, dict[str, Any]] = {
 
 def create_app(environment: Mapping[str, str], *, on_loopback: bool = True) -> FastAPI:
     """`environment` holds the settings. Syncs that the server starts are given the same."""
-    settings = read_settings(environment)
-    archive = open_archive(settings)
-    live = LiveSearch(archive.database, settings)
-    site = Site(archive, live, Background(environment, settings.sync_minutes))
+    archive = Castsearch(environment=environment)
+    settings = archive.settings
 
     @contextlib.asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        with contextlib.closing(archive.database), live.following(), site.background.running():
+        with archive.runtime.serving():
             yield
 
     app = FastAPI(
@@ -62,7 +56,7 @@ def create_app(environment: Mapping[str, str], *, on_loopback: bool = True) -> F
         openapi_url=None,  # Served below, where a closed site can refuse it.
         servers=[{"url": settings.base_path}] if settings.base_path else None,
     )
-    app.state.site, app.state.rates, app.state.metrics = site, Rates(settings), metrics.Metrics()
+    app.state.site, app.state.rates, app.state.metrics = Site(archive), Rates(settings), metrics.Metrics()
     handle_errors(app)
     for router in _API:
         app.include_router(router, prefix="/api/v1", responses=_PROBLEMS)
@@ -74,5 +68,5 @@ def create_app(environment: Mapping[str, str], *, on_loopback: bool = True) -> F
     if settings.cors_origins:
         app.add_middleware(CORSMiddleware, settings.cors_origins, allow_methods=["*"], allow_headers=["*"])
     app.add_middleware(SafeHeaders)
-    app.add_middleware(Observer, app.state.metrics, live)
+    app.add_middleware(Observer, app.state.metrics, archive.runtime.live)
     return app

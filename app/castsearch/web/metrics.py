@@ -10,10 +10,9 @@ from fastapi import APIRouter, Request, Response
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.multiprocess import MultiProcessCollector
 
-from castsearch.store import archive, listings, problems
+from castsearch.facade import Castsearch
 from castsearch.store.database import DatabaseError
-from castsearch.store.derived import models
-from castsearch.web.access import Anyone, Visit
+from castsearch.web.access import Anyone
 
 _BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10)
 
@@ -46,7 +45,7 @@ class Metrics:
 class _ArchiveGauges:
     """Read at each scrape, and only as far as the asker may see."""
 
-    visit: Visit
+    archive: Castsearch
 
     def collect(self) -> Iterator[GaugeMetricFamily]:
         gauges = []
@@ -56,24 +55,22 @@ class _ArchiveGauges:
             yield GaugeMetricFamily(f"castsearch_{name}", meaning, value)
 
     def _from_database(self) -> Iterator[tuple[str, str, float]]:
-        owner = self.visit.owner
-        with self.visit.archive.database.read() as connection:
-            shows = listings.shows_with_counts(connection, owner=owner)
-            yield "shows", "Shows in the archive.", len(shows)
-            yield "episodes", "Episodes in the archive.", sum(show.episode_count for show in shows)
-            yield "searchable_episodes", "Episodes with text.", sum(show.searchable_count for show in shows)
-            yield "words", "Words of text.", sum(show.word_count for show in shows)
-            if model := models.current(connection, owner):
-                yield "model_trained_timestamp_seconds", "When the topics were learnt.", model.trained.timestamp()
-            if owner:
-                lag = archive.get(connection).last_change - self.visit.site.live.change
-                yield "index_lag_changes", "Changes that this process has yet to take in.", max(lag, 0)
-                for state, number in problems.count_by_state(connection).items():
-                    yield f"problems_{state}", f"Items that `castsearch status` lists as {state}.", number
+        shows = self.archive.shows()
+        yield "shows", "Shows in the archive.", len(shows)
+        yield "episodes", "Episodes in the archive.", sum(show.episodes for show in shows)
+        yield "searchable_episodes", "Episodes with text.", sum(show.searchable_episodes for show in shows)
+        yield "words", "Words of text.", sum(show.words for show in shows)
+        if model := self.archive.model():
+            yield "model_trained_timestamp_seconds", "When the topics were learnt.", model.trained.timestamp()
+        if self.archive.is_owner:
+            health = self.archive.health()
+            yield "index_lag_changes", "Changes that this process has yet to take in.", health.index_lag
+            for state, number in health.problems.items():
+                yield f"problems_{state}", f"Items that `castsearch status` lists as {state}.", number
 
 
 @router.get("/metrics", response_class=Response, responses={200: {"content": {"text/plain": {}}}})
-def metrics(visit: Anyone, request: Request) -> Response:
+def metrics(archive: Anyone, request: Request) -> Response:
     """Requests and the archive's size. With the token, also private shows, problems and the index's lag."""
-    text = request.app.state.metrics.as_text() + prometheus.generate_latest(_ArchiveGauges(visit))
+    text = request.app.state.metrics.as_text() + prometheus.generate_latest(_ArchiveGauges(archive))
     return Response(text, media_type="text/plain; version=0.0.4")

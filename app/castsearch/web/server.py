@@ -56,5 +56,5 @@ def _make_app(environment: dict[str, str], host: str, sync_now: bool) -> Any:
     start_logging(read_settings(environment))
     app = create_app(environment, on_loopback=is_loopback(host))
     if sync_now:
-        app.state.site.background.request("sync")
+        app.state.site.archive.runtime.background.request("sync")
     return app

@@ -54,7 +54,7 @@ def test_keyword_scores_are_bm25(castsearch, client, tmp_path):
 
 
 def test_the_panel_gives_p_of_topic_and_a_score_is_p_of_segment(trained):
-    snapshot = trained.app.state.site.live.snapshot(owner=False)
+    snapshot = trained.app.state.site.archive.runtime.live.snapshot(owner=False)
     model, counts = snapshot.space.model, snapshot.space.counts.toarray()
     joint = [model.term_topic[model.words.index(word)] * model.topic_prior for word in ("mast", "keel", "flour")]
     topic_given_query = np.mean([each / each.sum() for each in joint], axis=0)

@@ -12,10 +12,8 @@ from fastapi import APIRouter, Depends, Query, Response
 from fastapi.responses import FileResponse, RedirectResponse
 from pydantic import BaseModel, Field
 
-from castsearch.manage import playback
-from castsearch.manage.edit import queue_episode, queue_show
 from castsearch.web import limits
-from castsearch.web.access import Anyone, Owner, Visit
+from castsearch.web.access import Anyone, Owner
 from castsearch.web.answers import JSON, Id
 
 router = APIRouter(tags=["audio"])
@@ -46,9 +44,9 @@ Seconds = Annotated[float, Query(ge=0, le=_LATEST_SECOND)]
 
 @router.get("/episodes/{episode_id}/audio", **_SOUND)
 @router.head("/episodes/{episode_id}/audio", include_in_schema=False)
-def episode_audio(episode_id: Id, visit: Anyone) -> Response:
+def episode_audio(episode_id: Id, archive: Anyone) -> Response:
     """The sound that the episode's times fit, with Range support; or a redirect to its publisher."""
-    source = playback.episode_audio(visit.archive, episode_id, visit.owner)
+    source = archive.audio(episode_id)
     if isinstance(source, str):
         return RedirectResponse(source)
     guessed = mimetypes.guess_type(source.name)[0] or ""
@@ -57,34 +55,29 @@ def episode_audio(episode_id: Id, visit: Anyone) -> Response:
 
 
 @router.get("/segments/{segment_id}/audio", dependencies=[limits.CLIPS], **_SOUND)
-def segment_audio(segment_id: Id, visit: Anyone, scratch: Scratch) -> Response:
+def segment_audio(segment_id: Id, archive: Anyone, scratch: Scratch) -> Response:
     """Exactly that segment, as MP3."""
-    clip = playback.segment_clip(visit.archive, segment_id, visit.owner)
+    clip = archive.segment_clip(segment_id)
     return _clip_response(clip, scratch, f"segment-{segment_id}.mp3")
 
 
 @router.get("/episodes/{episode_id}/clip", dependencies=[limits.CLIPS], **_SOUND)
-def episode_clip(episode_id: Id, start: Seconds, end: Seconds, visit: Anyone, scratch: Scratch) -> Response:
+def episode_clip(episode_id: Id, start: Seconds, end: Seconds, archive: Anyone, scratch: Scratch) -> Response:
     """Any stretch of up to ten minutes, as MP3."""
-    clip = playback.episode_clip(visit.archive, episode_id, round(start * 1000), round(end * 1000), visit.owner)
+    clip = archive.clip(episode_id, start, end)
     return _clip_response(clip, scratch, f"episode-{episode_id}-at-{start:.0f}s.mp3")
 
 
 @router.post("/episodes/{episode_id}/transcribe", status_code=202, response_model=Queued)
-def transcribe_episode(episode_id: Id, visit: Owner, recipe: Recipe | None = None) -> Response:
+def transcribe_episode(episode_id: Id, archive: Owner, recipe: Recipe | None = None) -> Response:
     """Transcribe it again, whatever text it has. That text stays until the new is ready."""
-    return _start(visit, queue_episode(visit.archive, episode_id, **(recipe or Recipe()).model_dump()))
+    return JSON(Queued(archive.queue_episode(episode_id, **(recipe or Recipe()).model_dump())), 202)
 
 
 @router.post("/shows/{show_id}/transcribe", status_code=202, response_model=Queued)
-def transcribe_show(show_id: Id, visit: Owner, recipe: Recipe | None = None) -> Response:
+def transcribe_show(show_id: Id, archive: Owner, recipe: Recipe | None = None) -> Response:
     """Transcribe again the episodes that were transcribed here."""
-    return _start(visit, queue_show(visit.archive, show_id, **(recipe or Recipe()).model_dump()))
-
-
-def _start(visit: Visit, episode_ids: list[int]) -> Response:
-    visit.site.background.request("sync")
-    return JSON(Queued(episode_ids), 202)
+    return JSON(Queued(archive.queue_show(show_id, **(recipe or Recipe()).model_dump())), 202)
 
 
 def _clip_response(clip: bytes, scratch: Path, name: str) -> Response:

@@ -7,22 +7,15 @@ from fastapi import APIRouter, HTTPException, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field
 
-from castsearch.jobs.progress import Progress
-from castsearch.jobs.report import DEFAULT_LATEST, AddOptions
-from castsearch.sources.feeds.linked_files import use_publisher_transcript
+from castsearch.facade import Castsearch
+from castsearch.facade.records import Page
+from castsearch.jobs.report import DEFAULT_LATEST
 from castsearch.sources.feeds.subscribe import (
     Subscribed,
     Subscription,
-    export_opml,
-    import_opml,
-    list_subscriptions,
-    subscribe,
-    unsubscribe,
 )
-from castsearch.text.languages import language_code
-from castsearch.web.access import Owner, Visit
-from castsearch.web.answers import JSON, Cursor, Id, Limit, Page, slice_of
-from castsearch_ingest.errors import BadInput
+from castsearch.web.access import Owner
+from castsearch.web.answers import JSON, Cursor, Id, Limit, slice_of
 from castsearch_ingest.feeds.opml import LARGEST_OPML
 
 router = APIRouter(tags=["feeds"])
@@ -34,13 +27,6 @@ class FeedOptions(BaseModel):
     language: str | None = None
     private: bool | None = Field(None, description="Left out, the feed decides.")
     latest: Annotated[int, Field(ge=0)] | Literal["all"] = Field(DEFAULT_LATEST, description="How many to transcribe.")
-
-    def for_show(self, show: str | None) -> AddOptions:
-        if self.language and not language_code(self.language):
-            raise BadInput("language: it is not a language code such as en, de or pt-BR")
-        return AddOptions(
-            show, language_code(self.language), self.private, None if self.latest == "all" else self.latest
-        )
 
 
 class NewFeed(FeedOptions):
@@ -59,26 +45,26 @@ class FeedsAdded:
 
 
 @router.get("/feeds", response_model=Page[Subscription])
-def list_feeds(visit: Owner, limit: Limit = 50, cursor: Cursor = None) -> Response:
-    return JSON(slice_of(list_subscriptions(visit.archive), limit, cursor))
+def list_feeds(archive: Owner, limit: Limit = 50, cursor: Cursor = None) -> Response:
+    return JSON(slice_of(archive.feeds(), limit, cursor))
 
 
 @router.post("/feeds", response_model=FeedsAdded, status_code=201)
-def add_feed(visit: Owner, feed: NewFeed) -> Response:
+def add_feed(archive: Owner, feed: NewFeed) -> Response:
     """Answers once the feed and the transcripts that it links to are stored."""
-    return _added(visit, subscribe(visit.archive, feed.url, feed.for_show(feed.show), _progress(visit)))
+    return _added(archive, archive.follow(**feed.model_dump()))
 
 
 @router.delete("/feeds/{show_id}", status_code=204)
-def remove_feed(visit: Owner, show_id: Id) -> None:
+def remove_feed(archive: Owner, show_id: Id) -> None:
     """Stop following a feed. Its episodes stay until its show is deleted."""
-    unsubscribe(visit.archive, show_id)
+    archive.unfollow(show_id)
 
 
 @router.get("/feeds/opml", response_class=Response, responses={200: {"content": {_OPML: {}}}})
-def export_feeds(visit: Owner, with_secrets: bool = False) -> Response:
+def export_feeds(archive: Owner, with_secrets: bool = False) -> Response:
     """Private feeds, and those whose address holds a secret, are left out, unless `with_secrets` asks for them."""
-    document, _ = export_opml(visit.archive, with_secrets=with_secrets)
+    document, _ = archive.export_opml(with_secrets=with_secrets)
     headers = {"Content-Disposition": 'attachment; filename="castsearch.opml"', "Cache-Control": "no-store"}
     return Response(document, media_type=_OPML, headers=headers)
 
@@ -89,33 +75,22 @@ def export_feeds(visit: Owner, with_secrets: bool = False) -> Response:
     status_code=201,
     openapi_extra={"requestBody": {"required": True, "content": {_OPML: {"schema": {"type": "string"}}}}},
 )
-async def import_feeds(visit: Owner, request: Request, options: Annotated[FeedOptions, Query()]) -> Response:
+async def import_feeds(archive: Owner, request: Request, options: Annotated[FeedOptions, Query()]) -> Response:
     """The body is the OPML file itself."""
     data = bytearray()
     async for chunk in request.stream():
         data += chunk
         if len(data) > LARGEST_OPML:
             raise HTTPException(413, f"The OPML file is larger than the limit of {LARGEST_OPML // 10**6} MB.")
-    arguments = (bytes(data), "The OPML file", options.for_show(None), _progress(visit))
-    return await run_in_threadpool(lambda: _added(visit, import_opml(visit.archive, *arguments)))
+    return await run_in_threadpool(lambda: _added(archive, archive.import_opml(bytes(data), **options.model_dump())))
 
 
 @router.post("/episodes/{episode_id}/publisher-transcript", status_code=204)
-def take_publisher_transcript(visit: Owner, episode_id: Id) -> None:
+def take_publisher_transcript(archive: Owner, episode_id: Id) -> None:
     """Replace an episode's transcript with the one its publisher offers."""
-    use_publisher_transcript(visit.archive, episode_id)
-    visit.site.live.refresh()
+    archive.use_publisher_transcript(episode_id)
 
 
-def _progress(visit: Visit) -> Progress:
-    return Progress(data_dir=visit.archive.settings.data_dir)
-
-
-def _added(visit: Visit, report: Subscribed) -> Response:
-    if report.failures and not report.show_ids:
-        raise BadInput("; ".join(report.failures[:10]))
-    visit.site.live.refresh()
-    if visit.archive.settings.sync_minutes:
-        visit.site.background.request("sync")
-    feeds = [feed for feed in list_subscriptions(visit.archive) if feed.id in report.show_ids]
+def _added(archive: Castsearch, report: Subscribed) -> Response:
+    feeds = [feed for feed in archive.feeds() if feed.id in report.show_ids]
     return JSON(FeedsAdded(feeds, report.added, report.updated, report.unchanged, report.notes, report.failures), 201)

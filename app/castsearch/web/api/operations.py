@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 from fastapi import APIRouter, Request
 
-from castsearch.manage.status import Status, archive_status
-from castsearch.store import archive, problems
+from castsearch.manage.status import Status
 from castsearch.web.access import Anyone, Owner
 from castsearch.web.answers import JSON
 
@@ -21,8 +20,7 @@ class Acknowledgement:
 @health_router.get("/healthz", response_model=Acknowledgement)
 def health(request: Request) -> JSON:
     """200 once it can search, and 503 while the database is out of reach or a damaged index is rebuilt."""
-    with request.app.state.site.live.snapshot(owner=False).database.glance() as connection:
-        archive.get(connection)
+    request.app.state.site.archive.as_visitor().ping()
     return JSON(Acknowledgement("ok"))
 
 
@@ -32,16 +30,15 @@ def openapi(_: Anyone, request: Request) -> JSON:
 
 
 @router.get("/status", response_model=Status)
-def status(visit: Owner) -> JSON:
+def status(archive: Owner) -> JSON:
     """Counts, the topic model, and what is waiting or has failed."""
-    return JSON(archive_status(visit.archive))
+    return JSON(archive.status())
 
 
 @router.post("/sync", status_code=202, response_model=Acknowledgement)
-def start_sync(visit: Owner, retry: bool = False) -> JSON:
+def start_sync(archive: Owner, retry: bool = False) -> JSON:
     """Start a sync in another process. With `retry`, it also tries again whatever has failed or is backing off."""
     if retry:
-        with visit.archive.database.write() as connection:
-            problems.retry(connection)
-    visit.site.background.request("sync")
+        archive.retry()
+    archive.request_sync()
     return JSON(Acknowledgement("started"), 202)

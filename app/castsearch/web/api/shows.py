@@ -3,11 +3,9 @@
 from fastapi import APIRouter
 from pydantic import BaseModel, ConfigDict, Field
 
-from castsearch.manage.edit import edit_show
-from castsearch.manage.remove import remove_show
-from castsearch.web import views
+from castsearch.facade.records import Page, Show
 from castsearch.web.access import Anyone, Owner
-from castsearch.web.answers import JSON, Cursor, Id, Limit, Page, slice_of
+from castsearch.web.answers import JSON, Cursor, Id, Limit, slice_of
 
 router = APIRouter(tags=["Shows"])
 
@@ -21,28 +19,26 @@ class ShowChanges(BaseModel):
     keep_audio: bool = False
 
 
-@router.get("/shows", response_model=Page[views.Show])
-def list_shows(visit: Anyone, limit: Limit = 100, cursor: Cursor = None) -> JSON:
+@router.get("/shows", response_model=Page[Show])
+def list_shows(archive: Anyone, limit: Limit = 100, cursor: Cursor = None) -> JSON:
     """By title."""
-    return JSON(slice_of(views.list_shows(visit), limit, cursor))
+    return JSON(slice_of(archive.shows(), limit, cursor))
 
 
-@router.get("/shows/{show_id}", response_model=views.Show)
-def get_show(visit: Anyone, show_id: Id) -> JSON:
+@router.get("/shows/{show_id}", response_model=Show)
+def get_show(archive: Anyone, show_id: Id) -> JSON:
     """One show."""
-    return JSON(views.one_show(visit, show_id))
+    return JSON(archive.show(show_id))
 
 
-@router.patch("/shows/{show_id}", response_model=views.Show)
-def change_show(visit: Owner, show_id: Id, changes: ShowChanges) -> JSON:
+@router.patch("/shows/{show_id}", response_model=Show)
+def change_show(archive: Owner, show_id: Id, changes: ShowChanges) -> JSON:
     """Change the fields given. No sync undoes it."""
-    edit_show(visit.archive, show_id, changes.model_dump(exclude_unset=True))
-    visit.site.live.refresh()
-    return JSON(views.one_show(visit, show_id))
+    archive.edit_show(show_id, **changes.model_dump(exclude_unset=True))
+    return JSON(archive.show(show_id))
 
 
 @router.delete("/shows/{show_id}", status_code=204)
-def delete_show(visit: Owner, show_id: Id) -> None:
+def delete_show(archive: Owner, show_id: Id) -> None:
     """Remove a show and its episodes. No sync brings them back."""
-    remove_show(visit.archive, show_id)
-    visit.site.live.refresh()
+    archive.remove_show(show_id)

@@ -8,10 +8,7 @@ import anyio.from_thread
 from fastapi import APIRouter, Query, Request, Response
 from starlette.requests import ClientDisconnect
 
-from castsearch.jobs.report import AddOptions, Report
-from castsearch.manage.exports import export_episode
-from castsearch.sources.folders.uploads import add_upload
-from castsearch.text.languages import language_code
+from castsearch.jobs.report import Report
 from castsearch.web.access import Anyone, Owner
 from castsearch.web.answers import JSON, Id
 from castsearch_ingest.errors import BadInput
@@ -23,18 +20,17 @@ _FILE = {"content": {"application/octet-stream": {"schema": {"type": "string", "
 
 @router.get("/episodes/{episode_id}/transcript", response_class=Response)
 def export_transcript(
-    visit: Anyone, episode_id: Id, format: Literal["vtt", "srt", "json", "text"] = "text"
+    archive: Anyone, episode_id: Id, format: Literal["vtt", "srt", "json", "text"] = "text"
 ) -> Response:
     """The transcript as a file. VTT and SRT need a timed transcript."""
-    with visit.archive.database.read() as connection:
-        file = export_episode(connection, episode_id, format, visit.owner)
+    file = archive.export(episode_id, format)
     headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(file.name, safe='')}"}
     return Response(file.text, media_type=file.media_type, headers=headers)
 
 
 @router.post("/uploads", status_code=201, response_model=Report, openapi_extra={"requestBody": _FILE})
 def upload(
-    visit: Owner,
+    archive: Owner,
     request: Request,
     name: Annotated[str, Query(min_length=1, max_length=500, description="The file's name, with its extension.")],
     show: Annotated[str | None, Query(max_length=500)] = None,
@@ -45,11 +41,8 @@ def upload(
     """Add a transcript or a recording. The body is the file itself, which is read only once the token is checked."""
     if request.headers.get("content-type", "").startswith("multipart/"):
         raise BadInput("Send the file itself as the body (curl --data-binary @FILE), not a form.")
-    if language and not language_code(language):
-        raise BadInput(f"{language[:40]!r} is not a language code such as en, de or pt-BR")
-    options = AddOptions(show, language_code(language), private)
-    report = add_upload(visit.archive, name, io.BufferedReader(_Body(request)), options, replace)
-    visit.site.live.refresh()
+    body = io.BufferedReader(_Body(request))
+    report = archive.upload(name, body, replace=replace, show=show, language=language, private=private)
     return JSON(report, 201 if report.added else 200)
 
 

@@ -8,11 +8,12 @@ from fastapi import APIRouter, Depends, Query, Response
 from pydantic import BeforeValidator
 
 from castsearch.explore.periods import Unit
-from castsearch.explore.shares import RisingTopic, rising_topics, sparklines
-from castsearch.explore.trends import TrendRequest, Trends, trends
+from castsearch.explore.shares import RisingTopic
+from castsearch.explore.trends import TrendRequest, Trends
+from castsearch.facade.records import Page
 from castsearch.web import limits
 from castsearch.web.access import Anyone
-from castsearch.web.answers import JSON, Cursor, Limit, Page, slice_of
+from castsearch.web.answers import JSON, Cursor, Limit, slice_of
 from castsearch.web.spreadsheets import Cell, spreadsheet
 
 router = APIRouter(tags=["Trends"])
@@ -50,23 +51,23 @@ Trending = Annotated[TrendRequest, Depends(_trend_request)]
     "/trends", response_model=Trends, dependencies=[limits.SEARCH], responses={200: {"content": {"text/csv": {}}}}
 )
 def get_trends(
-    visit: Anyone, request: Trending, form: Annotated[Literal["json", "csv"], Query(alias="format")] = "json"
+    archive: Anyone, request: Trending, form: Annotated[Literal["json", "csv"], Query(alias="format")] = "json"
 ) -> Response:
     """The share of speech that each query and topic takes. A period with no episodes is null."""
-    found = trends(visit.snapshot, request)
+    found = archive.trends_for(request)
     return JSON(found) if form == "json" else spreadsheet("trends.csv", _COLUMNS, _rows(found))
 
 
 @router.get("/trends/rising", response_model=Page[RisingTopic])
-def list_rising_topics(visit: Anyone, limit: Limit = 10, cursor: Cursor = None) -> JSON:
+def list_rising_topics(archive: Anyone, limit: Limit = 10, cursor: Cursor = None) -> JSON:
     """The topics that the latest episodes say more about than those before them did, the surest first."""
-    return JSON(slice_of(rising_topics(visit.snapshot), limit, cursor))
+    return JSON(slice_of(archive.rising_topics(), limit, cursor))
 
 
 @router.get("/trends/topics", response_model=Page[Sparkline])
-def list_sparklines(visit: Anyone, limit: Limit = 1_000, cursor: Cursor = None) -> JSON:
+def list_sparklines(archive: Anyone, limit: Limit = 1_000, cursor: Cursor = None) -> JSON:
     """A short series for every topic, from the first dated episode to the last."""
-    return JSON(slice_of([Sparkline(*each) for each in sparklines(visit.snapshot).items()], limit, cursor))
+    return JSON(slice_of([Sparkline(*each) for each in archive.sparklines().items()], limit, cursor))
 
 
 def _rows(found: Trends) -> Iterator[tuple[Cell, ...]]:

@@ -38,7 +38,7 @@ class Operation:
 
 
 @router.page("/docs")
-def api_reference(request: Request, _visit: Anyone) -> Response:
+def api_reference(request: Request, _archive: Anyone) -> Response:
     document = request.app.openapi()
     groups: dict[str, list[Operation]] = {}
     for path, methods in document["paths"].items():

@@ -41,6 +41,6 @@ async def asset(version: str, name: str) -> Response:
 @router.get("/robots.txt")
 async def robots(request: Request) -> Response:
     """Searches and trends link to endless variations of themselves."""
-    base = request.app.state.site.archive.settings.base_path
+    base = request.app.state.site.settings.base_path
     rules = "".join(f"Disallow: {base}{path}\n" for path in ("/search", "/segments/", "/api/", "/*?"))
     return Response(f"User-agent: *\n{rules}", media_type="text/plain")

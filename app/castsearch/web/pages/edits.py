@@ -2,11 +2,6 @@
 
 from fastapi import APIRouter, Response
 
-from castsearch.manage.edit import edit_episode, edit_show, edit_topic, queue_episode, queue_show
-from castsearch.manage.remove import remove_episode, remove_show
-from castsearch.sources.feeds.linked_files import use_publisher_transcript
-from castsearch.sources.feeds.subscribe import unsubscribe
-from castsearch.transcripts import corrections
 from castsearch.web.answers import Id
 from castsearch.web.api.episodes import EpisodeChanges
 from castsearch.web.api.shows import ShowChanges
@@ -19,69 +14,67 @@ router = APIRouter()
 
 @router.post("/shows/{show_id}/edit")
 def change_show(posted: Posted, show_id: Id) -> Response:
-    edit_show(posted.archive, show_id, posted.changes(ShowChanges))
+    posted.archive.edit_show(show_id, **posted.changes(ShowChanges))
     return posted.done("The show is saved.")
 
 
 @router.post("/shows/{show_id}/unfollow")
 def unfollow_show(posted: Posted, show_id: Id) -> Response:
-    return posted.done(f"“{unsubscribe(posted.archive, show_id)}” is no longer followed. Its episodes stay.")
+    return posted.done(f"“{posted.archive.unfollow(show_id)}” is no longer followed. Its episodes stay.")
 
 
 @router.post("/shows/{show_id}/transcribe")
 def transcribe_show(posted: Posted, show_id: Id) -> Response:
-    return _queued(posted, queue_show(posted.archive, show_id, posted.text("language") or None, None))
+    return _queued(posted, posted.archive.queue_show(show_id, posted.text("language") or None))
 
 
 @router.post("/shows/{show_id}/remove")
 def delete_show(posted: Posted, show_id: Id) -> Response:
-    return posted.done(f"“{remove_show(posted.archive, show_id)}” is removed.", to="/library")
+    return posted.done(f"“{posted.archive.remove_show(show_id)}” is removed.", to="/library")
 
 
 @router.post("/episodes/{episode_id}/edit")
 def change_episode(posted: Posted, episode_id: Id) -> Response:
-    edit_episode(posted.archive, episode_id, posted.changes(EpisodeChanges))
+    posted.archive.edit_episode(episode_id, **posted.changes(EpisodeChanges))
     return posted.done("The episode is saved.")
 
 
 @router.post("/episodes/{episode_id}/speakers")
 def rename_speaker(posted: Posted, episode_id: Id) -> Response:
     old, new, everywhere = posted.text("old"), posted.text("new"), posted.ticked("whole_show")
-    count = corrections.rename_speaker(posted.archive, episode_id, old, new, whole_show=everywhere)
+    count = posted.archive.rename_speaker(episode_id, old, new, whole_show=everywhere)
     return posted.done(f"{old} is now {new}, in {counted(count, 'segment')}.")
 
 
 @router.post("/episodes/{episode_id}/transcribe")
 def transcribe_episode(posted: Posted, episode_id: Id) -> Response:
-    return _queued(posted, queue_episode(posted.archive, episode_id, posted.text("language") or None, None))
+    return _queued(posted, posted.archive.queue_episode(episode_id, posted.text("language") or None))
 
 
 @router.post("/episodes/{episode_id}/publisher-transcript")
 def take_publisher_transcript(posted: Posted, episode_id: Id) -> Response:
-    use_publisher_transcript(posted.archive, episode_id)
+    posted.archive.use_publisher_transcript(episode_id)
     return posted.done("The episode now has its publisher’s transcript.")
 
 
 @router.post("/episodes/{episode_id}/remove")
 def delete_episode(posted: Posted, episode_id: Id) -> Response:
-    return posted.done(f"“{remove_episode(posted.archive, episode_id)}” is removed.")
+    return posted.done(f"“{posted.archive.remove_episode(episode_id)}” is removed.")
 
 
 @router.post("/segments/{segment_id}/correct")
 def correct_segment(posted: Posted, segment_id: Id) -> Response:
-    corrections.correct_segment(posted.archive, segment_id, posted.text("text"))
-    posted.sync_soon()  # It finds the episode's topics and chapters again.
+    posted.archive.correct_segment(segment_id, posted.text("text"))
     return posted.done("The correction is saved, and can be searched.")
 
 
 @router.post("/topics/{topic_id}/edit")
 def change_topic(posted: Posted, topic_id: Id) -> Response:
-    edit_topic(posted.archive, topic_id, **posted.changes(TopicEdit))
+    posted.archive.edit_topic(topic_id, **posted.changes(TopicEdit))
     return posted.done("The topic is saved.")
 
 
 def _queued(posted: Submission, episode_ids: list[int]) -> Response:
-    posted.site.background.request("sync")
     return posted.done(
         f"{counted(len(episode_ids), 'episode')} will be transcribed. The present text stays until then."
     )

@@ -6,13 +6,9 @@ from typing import Annotated
 
 from fastapi import Query, Request, Response
 
-from castsearch.explore.episode import colour_words, find_in_episode, timeline_of
+from castsearch.facade.records import EpisodeInFull
 from castsearch.search import links
 from castsearch.search.query import LONGEST_QUERY
-from castsearch.store import segments
-from castsearch.store.listings import existing_episode
-from castsearch.store.sources import feed_files
-from castsearch.web import views
 from castsearch.web.access import Anyone
 from castsearch.web.answers import Id
 from castsearch.web.rendering.templates import PageRouter, render
@@ -36,7 +32,7 @@ class ChapterLink:
 @router.page("/episodes/{episode_id}")
 def episode_page(
     request: Request,
-    visit: Anyone,
+    archive: Anyone,
     episode_id: Id,
     t: str = "",
     w: Annotated[int | None, Query(ge=0)] = None,
@@ -45,15 +41,15 @@ def episode_page(
     colour: bool = False,
     correct: bool = False,
 ) -> Response:
-    snapshot, episode, base_path = visit.snapshot, views.one_episode(visit, episode_id), visit.snapshot.base_url
-    with visit.archive.database.read() as connection:
-        stored = existing_episode(connection, episode_id, visit.owner)
-        rows = segments.of_episode(connection, episode_id)
-        offered = visit.owner and feed_files.transcript_of(connection, episode_id) is not None
-    texts, time = [row.text for row in rows], _read_time(t)
-    timeline, matches = timeline_of(snapshot, stored, rows), find_in_episode(snapshot, stored, texts, q)
-    colours = colour_words(snapshot, stored, texts, timeline) if colour and timeline else {}
-    lines = lines_of(base_path, rows, matches, colours, playable=episode.audio_url is not None)
+    transcript, base_path, time = (
+        archive.transcript(episode_id, q, colour=colour),
+        archive.settings.base_path,
+        _read_time(t),
+    )
+    episode, matches = transcript.episode, transcript.matches
+    lines = lines_of(
+        base_path, transcript.segments, matches, transcript.colours, playable=episode.audio_url is not None
+    )
     moment = line_at(lines, time, w)
     if matches and moment is None:
         match = min(match or 1, len(matches))
@@ -73,14 +69,14 @@ def episode_page(
         match=match if matches else None,
         match_count=len(matches),
         colour=colour,
-        correcting=correct and visit.owner,
-        timeline=timeline,
-        speakers=speakers_of(rows),
+        correcting=correct and archive.is_owner,
+        timeline=transcript.timeline,
+        speakers=speakers_of(transcript.segments),
         chapters=_chapters(base_path, episode),
-        can_clip=bool(stored.has_recording or stored.audio_path),
-        can_transcribe=visit.archive.settings.speech_model is not None and bool(episode.audio_url or stored.audio_url),
-        waiting=stored.wants_transcription or stored.transcribe_again,
-        publisher_offers=offered and episode.transcript_origin != "publisher",
+        can_clip=transcript.can_clip,
+        can_transcribe=transcript.can_transcribe,
+        waiting=transcript.is_waiting,
+        publisher_offers=transcript.publisher_offers,
     )
 
 
@@ -94,7 +90,7 @@ def _read_time(text: str) -> float | None:
     return 3600 * hours + 60 * minutes + seconds
 
 
-def _chapters(base_path: str, episode: views.EpisodeInFull) -> list[ChapterLink]:
+def _chapters(base_path: str, episode: EpisodeInFull) -> list[ChapterLink]:
     starts = [None if each.start is None else round(each.start * 1000) for each in episode.chapters]
     return [
         ChapterLink(

@@ -1,18 +1,12 @@
 """A search as a spreadsheet, as a feed of its new matches, and in a browser's address bar."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 
 from fastapi import Request, Response
 
-from castsearch.index.snapshot import Snapshot
-from castsearch.search import engine
-from castsearch.search.answer import Hit
-from castsearch.search.request import MOST_HITS, SearchRequest
-from castsearch.store import listings
 from castsearch.web import limits
 from castsearch.web.access import Anyone
 from castsearch.web.rendering.addresses import Here
@@ -29,7 +23,7 @@ _COLUMNS = ("show", "episode", "published", "speaker", "start", "end", "match_ti
 
 
 @router.page("/search.csv")
-def search_as_csv(request: Request, visit: Anyone, asked: Searching) -> Response:
+def search_as_csv(request: Request, archive: Anyone, asked: Searching) -> Response:
     origin = Here.of(request).origin
     rows = [
         (
@@ -37,34 +31,24 @@ def search_as_csv(request: Request, visit: Anyone, asked: Searching) -> Response
             *(hit.start, hit.end, hit.match_time, hit.score),
             *("; ".join(reason.text for reason in hit.reasons), hit.text, origin + hit.url),
         )
-        for hit in _every_hit(visit.snapshot, asked)
+        for hit in archive.every_hit(asked)
     ]
     return spreadsheet("castsearch-hits.csv", _COLUMNS, rows)
 
 
 @router.page("/search.atom")
-def search_as_feed(request: Request, visit: Anyone, asked: Searching) -> Response:
+def search_as_feed(request: Request, archive: Anyone, asked: Searching) -> Response:
     """In order of arrival, so that an old episode added today is news too."""
-    hits = engine.search(visit.snapshot, replace(asked, sort="added", limit=_FEED_ENTRIES, cursor=None)).hits
-    with visit.archive.database.glance() as connection:
-        added = listings.transcripts_added(connection, {hit.episode.id for hit in hits})
+    hits = archive.answer(replace(asked, sort="added", limit=_FEED_ENTRIES, cursor=None)).hits
+    added = archive.transcripts_added({hit.episode.id for hit in hits})
     entries = {hit.url: (hit, added.get(hit.episode.id, _NEVER)) for hit in hits}
     updated = max(added.values(), default=_NEVER)
     return _xml(request, "search.atom", "application/atom+xml", asked=asked, entries=entries.values(), updated=updated)
 
 
 @router.page("/opensearch.xml")
-def search_from_the_address_bar(request: Request, _visit: Anyone) -> Response:
+def search_from_the_address_bar(request: Request, _archive: Anyone) -> Response:
     return _xml(request, "opensearch.xml", "application/opensearchdescription+xml")
-
-
-def _every_hit(snapshot: Snapshot, asked: SearchRequest) -> Iterator[Hit]:
-    cursor = None
-    while True:
-        answer = engine.search(snapshot, replace(asked, limit=MOST_HITS, cursor=cursor, counts=False))
-        yield from answer.hits
-        if not (cursor := answer.next_cursor):
-            return
 
 
 def _xml(request: Request, template: str, media_type: str, **context: Any) -> Response:

@@ -6,12 +6,9 @@ from typing import get_args
 from fastapi import Request, Response
 
 from castsearch.explore.periods import Unit
-from castsearch.explore.shares import rising_topics, sparklines
-from castsearch.explore.trends import trends
 from castsearch.web import limits
 from castsearch.web.access import Anyone
 from castsearch.web.api.trends import Trending
-from castsearch.web.pages.overview import by_size
 from castsearch.web.rendering.charts import MOST_POINTS, chart_of, count_points
 from castsearch.web.rendering.templates import PageRouter, render
 from castsearch_ingest.errors import BadInput
@@ -22,14 +19,13 @@ _FIRST_TOPICS = 3
 
 
 @router.page("/trends")
-def trends_page(request: Request, visit: Anyone, asked: Trending) -> Response:
+def trends_page(request: Request, archive: Anyone, asked: Trending) -> Response:
     """With nothing asked for, it shows the largest topics, so that a newcomer sees what the page is for."""
-    snapshot = visit.snapshot
-    topics, is_example = by_size(snapshot), not (asked.queries or asked.topic_ids)
+    topics, is_example = archive.topics_by_size(), not (asked.queries or asked.topic_ids)
     drawn = replace(asked, topic_ids=tuple(topic.id for topic in topics[:_FIRST_TOPICS])) if is_example else asked
     status, chart = 200, None
     try:
-        found = trends(snapshot, drawn)
+        found = archive.trends_for(drawn)
         chart, note = chart_of(found), found.note
         if count_points(found) > MOST_POINTS:
             note = f"A chart can have {MOST_POINTS:,} points. Choose longer periods or fewer dates, or take the CSV."
@@ -46,7 +42,7 @@ def trends_page(request: Request, visit: Anyone, asked: Trending) -> Response:
         note=note,
         units=get_args(Unit),
         topics=sorted(topics, key=lambda topic: topic.label.casefold()),
-        show_titles=snapshot.show_titles,
-        rising=rising_topics(snapshot),
-        sparklines=sparklines(snapshot),
+        show_titles=archive.show_titles(),
+        rising=archive.rising_topics(),
+        sparklines=archive.sparklines(),
     )

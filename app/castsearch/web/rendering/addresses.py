@@ -25,7 +25,7 @@ class Here:
 
     @classmethod
     def of(cls, request: Request) -> "Here":
-        settings = request.app.state.site.archive.settings
+        settings = request.app.state.site.settings
         public = settings.public_url and settings.public_url.removesuffix(settings.base_path)
         path = quote(request.scope["path"].removeprefix(request.scope.get("root_path", ""))) or "/"
         pairs = tuple((name, value) for name, value in request.query_params.multi_items() if value)

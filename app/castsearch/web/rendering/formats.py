@@ -92,11 +92,6 @@ def finding(hit: Hit) -> str:
     return hit.url.replace("#", f"&{urlencode({'q': words})}#") if words else hit.url
 
 
-def phrases_of(label: str) -> list[str]:
-    """An automatic label is a list: "Crime, immigrants and law enforcement"."""
-    return re.split(", | and ", label)
-
-
 def on_the_web(url: str | None) -> str | None:
     """Feeds are checked as they are read; this holds for whatever else may fill the column."""
     return url if url and url.lower().startswith(("http://", "https://")) else None

@@ -11,9 +11,9 @@ from fastapi.responses import RedirectResponse
 from pydantic import BaseModel, ValidationError
 from starlette.datastructures import FormData, UploadFile
 
-from castsearch.archive import Archive
+from castsearch.facade import Castsearch
 from castsearch.stages.topics.options import MOST_TOPICS
-from castsearch.web.access import Site, Visit, is_signed_in, same_secret
+from castsearch.web.access import Site, is_signed_in, same_secret
 from castsearch.web.rendering.addresses import Here
 from castsearch.web.rendering.notices import Notice, leave_notices
 
@@ -32,18 +32,7 @@ def form_token(site: Site, salt: str | None = None) -> str:
 class Submission:
     request: Request
     form: FormData
-
-    @property
-    def site(self) -> Site:
-        return self.request.app.state.site
-
-    @property
-    def archive(self) -> Archive:
-        return self.site.archive
-
-    @property
-    def visit(self) -> Visit:
-        return Visit(self.site, owner=True)
+    archive: Castsearch
 
     def read(self, model: type[Model]) -> Model:
         """The fields that were filled in, checked as the API checks them."""
@@ -67,14 +56,8 @@ class Submission:
     def files(self, name: str) -> list[UploadFile]:
         return [each for each in self.form.getlist(name) if isinstance(each, UploadFile) and each.filename]
 
-    def sync_soon(self) -> None:
-        """Unless syncs are left to cron, or to another machine."""
-        if self.archive.settings.sync_minutes:
-            self.site.background.request("sync")
-
     def done(self, message: str, *more: Notice, to: str | None = None) -> Response:
-        """Show the change at once: on the page at the path `to`, or else on the one that held the form."""
-        self.site.live.refresh()
+        """Go on to the page at the path `to`, or else back to the one that held the form, and say what was done."""
         here = Here.of(self.request)
         response = RedirectResponse(here.base_path + to if to else here.inside(self.text("next")), 303)
         leave_notices(self.request, response, [Notice("done", message), *more])
@@ -96,9 +79,10 @@ async def _submission(request: Request) -> AsyncIterator[Submission]:
     if request.headers.get("sec-fetch-site", "same-origin") != "same-origin":
         raise refusal
     async with request.form(max_fields=_MOST_FIELDS) as form:
-        submission = Submission(request, form)
+        site = request.app.state.site
+        submission = Submission(request, form, site.archive.for_request(owner=True))
         given = submission.text("csrf")
-        if not (given.isascii() and same_secret(given, form_token(submission.site, given.partition(".")[0]))):
+        if not (given.isascii() and same_secret(given, form_token(site, given.partition(".")[0]))):
             raise refusal
         yield submission
 

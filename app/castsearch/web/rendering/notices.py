@@ -21,7 +21,7 @@ class Notice(NamedTuple):
 
 
 def set_cookie(request: Request, response: Response, name: str, value: str, seconds: int) -> None:
-    settings: Settings = request.app.state.site.archive.settings
+    settings: Settings = request.app.state.site.settings
     secure = (settings.public_url or request.url.scheme).startswith("https")
     path = settings.base_path or "/"
     response.set_cookie(name, value, seconds, path=path, secure=secure, httponly=True, samesite="lax")

@@ -53,7 +53,7 @@ def render(request: Request, template: str, status: int = 200, /, **context: Any
     frame = {
         "here": here,
         "owner": owner,
-        "closed": site.archive.settings.require_token and not owner,
+        "closed": site.settings.require_token and not owner,
         "csrf": form_token(site) if owner else None,
         "notices": notices,
         "theme": request.cookies.get(_THEME_COOKIE),

@@ -5,12 +5,12 @@ import bisect
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-import sqlalchemy as sa
 from markupsafe import Markup, escape
 
 from castsearch.explore.episode import ColouredWord
 from castsearch.search import links
 from castsearch.search.answer import Span, seconds
+from castsearch.store.segments import StoredSegment
 from castsearch.text.clock import clock
 from castsearch.web.rendering.formats import Tagged, wrapped
 
@@ -31,7 +31,7 @@ class Line(NamedTuple):
 
 def lines_of(
     base_path: str,
-    segments: Sequence[sa.Row],
+    segments: Sequence[StoredSegment],
     matches: Sequence[tuple[int, Span]],
     colours: Mapping[int, list[ColouredWord]],
     playable: bool,
@@ -86,7 +86,7 @@ def line_at(lines: Sequence[Line], time: float | None, word: int | None) -> Line
     return None
 
 
-def speakers_of(segments: Sequence[sa.Row]) -> list[tuple[str, float]]:
+def speakers_of(segments: Sequence[StoredSegment]) -> list[tuple[str, float]]:
     """Each speaker's share of the text, largest first."""
     said: dict[str | None, int] = {}
     for row in segments:

@@ -53,7 +53,7 @@ def test_without_a_model_the_score_is_dirichlet_smoothed_likelihood(castsearch, 
 
 
 def test_the_score_follows_wei_and_croft(client, trained):
-    snapshot = client.app.state.site.live.snapshot(False)
+    snapshot = client.app.state.site.archive.runtime.live.snapshot(False)
     space, catalog = snapshot.space, snapshot.catalog
     given_topic = space.model.term_topic[space.model.term_index["en:keel"]]
     usual = catalog.term_counts[catalog.vocabulary.term_ids["en:keel"]] / len(catalog.tokens)

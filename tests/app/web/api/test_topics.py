@@ -3,8 +3,8 @@ import time
 import numpy as np
 import pytest
 
+from castsearch.facade.exploring import LONGEST_TEXT
 from castsearch.stages.topics.options import MODEL_NAMES
-from castsearch.web.api.topics import LONGEST_TEXT
 from tests.conftest import OWNER
 from tests.subjects import FOUR, SUBJECTS, subject_of, write_show
 
@@ -88,7 +88,7 @@ def test_the_owner_can_ask_for_a_new_model(client, ids):
     assert client.post("/api/v1/topics/train").status_code == 401
     assert client.post("/api/v1/topics/train", json={"topics": 2}, headers=OWNER).status_code == 202
 
-    while client.app.state.site.background.busy_with:
+    while client.app.state.site.archive.runtime.background.busy_with:
         time.sleep(0.3)
     assert len(get(client, "topics")["items"]) == 2
 

@@ -92,7 +92,7 @@ def test_an_edit_changes_only_the_fields_that_the_owner_changed(owner):
     page = read(submit(owner, f"/episodes/{bulletin}", "/edit", title="The walrus", private="on"))
     assert texts(page, "//h1") == ["The walrus"]
     submit(owner, f"/episodes/{bulletin}", "/edit", private=None)
-    with owner.app.state.site.archive.database.read() as connection:
+    with owner.app.state.site.archive.runtime.archive.database.read() as connection:
         stored = episodes.get(connection, bulletin)
     assert (stored.edited, stored.private) == (["private", "title"], False)
     assert "is not a date" in problem(submit(owner, f"/episodes/{bulletin}", "/edit", published="Tuesday"), 422)

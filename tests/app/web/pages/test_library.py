@@ -1,7 +1,7 @@
 import pytest
 
+from castsearch.jobs.background import Background
 from castsearch.jobs.progress import Progress
-from castsearch.web.background import Background
 from tests.podcasts import item, opml, rss, transcript_link, vtt
 from tests.reading import notices, problem, read, sign_in, submit, texts
 

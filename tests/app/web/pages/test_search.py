@@ -136,8 +136,8 @@ def test_the_feed_puts_the_latest_arrival_first_and_keeps_its_ids_when_a_transcr
 
 
 def test_a_cosine_is_never_shown_as_a_probability(owner):
-    train(owner.app.state.site.archive, TrainOptions("lsi", 4), Progress())
-    owner.app.state.site.live.refresh()
+    train(owner.app.state.site.archive.runtime.archive, TrainOptions("lsi", 4), Progress())
+    owner.app.state.site.archive.runtime.live.refresh()
     figures = texts(read(owner.get("/search?q=ferry")), "//article/header/span")
     assert figures and all(figure.startswith("cosine ") and "%" not in figure for figure in figures)
     assert "is not a probability" in owner.get("/about").text

@@ -61,8 +61,8 @@ def test_the_owner_labels_and_hides_a_topic(owner):
 
 def test_a_retired_topics_page_says_so(owner):
     before = {topic["id"] for topic in owner.get("/api/v1/topics").json()["items"]}
-    train(owner.app.state.site.archive, TrainOptions(topics=2, fresh=True), Progress())
-    owner.app.state.site.live.refresh()
+    train(owner.app.state.site.archive.runtime.archive, TrainOptions(topics=2, fresh=True), Progress())
+    owner.app.state.site.archive.runtime.live.refresh()
     retired = min(before - {topic["id"] for topic in owner.get("/api/v1/topics").json()["items"]})
     assert "This topic was retired" in texts(read(owner.get(f"/topics/{retired}")), "//main")[0]
 

@@ -5,7 +5,6 @@ import pytest
 
 from castsearch.explore import shares
 from castsearch.explore.trends import Period, Series, Trends
-from castsearch.web.access import Visit
 from castsearch.web.rendering.charts import chart_of
 from castsearch.web.rendering.formats import duration, percent
 from tests.radio import topic_on
@@ -69,7 +68,7 @@ def test_months_are_ticked_by_year_where_that_is_enough(months, ticks):
 
 
 def test_rising_topics_need_a_real_share_and_are_listed_by_their_gain(owner, monkeypatch):
-    snapshot = Visit(owner.app.state.site, owner=True).snapshot
+    snapshot = owner.app.state.site.archive.runtime.snapshot(owner=True)
     published = snapshot.catalog.entries["published"]
     is_recent = published >= np.sort(published)[-5]
     words = np.where(is_recent[:, None], [10, 200, 500, 290], [1, 20, 200, 779])

@@ -1,38 +1,23 @@
-"""Chapters as the API and the pages present them.
+"""List an episode's chapters, each with its place in the text and its topic.
 
 A chapter's topic is never stored. It is read from the asker's snapshot, so it follows retraining, renaming and
 hiding, and a visitor gets none from a private model.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
-import sqlalchemy as sa
 
+from castsearch.facade.records import Chapter, TopicRef
 from castsearch.index.snapshot import Snapshot
-from castsearch.manage.listings import Origin, StoredChapter, chapters_of
+from castsearch.manage.listings import StoredChapter, chapters_of
 from castsearch.search.answer import seconds
+from castsearch.store.database import Connection
 from castsearch.store.derived import chapters
+from castsearch.store.listings import ListedEpisode
 
 
-@dataclass(frozen=True)
-class TopicRef:
-    id: int
-    label: str
-
-
-@dataclass(frozen=True)
-class Chapter:
-    start: float | None
-    title: str
-    word_offset: int | None  # Its place in the text, as a link's `w` takes it.
-    segment_id: int | None  # The segment in which it starts.
-    topic: TopicRef | None
-    origin: Origin
-
-
-def list_chapters(connection: sa.Connection, snapshot: Snapshot, episode: sa.Row) -> list[Chapter]:
+def list_chapters(connection: Connection, snapshot: Snapshot, episode: ListedEpisode) -> list[Chapter]:
     stored = chapters_of(connection, episode)
     segments = chapters.segment_places(connection, episode.id) if stored else []
     if not segments or (stored[0].word_offset is None and segments[0].start is None):
@@ -56,7 +41,7 @@ def _word_offsets(stored: Sequence[StoredChapter], time_bounds: list[int], word_
 
 
 def _main_topics(
-    snapshot: Snapshot, episode: sa.Row, word_bounds: np.ndarray, words: list[int]
+    snapshot: Snapshot, episode: ListedEpisode, word_bounds: np.ndarray, words: list[int]
 ) -> list[TopicRef | None]:
     """The shown topic with most of each chapter's words. A segment that two chapters share is shared in proportion."""
     catalog, entry = snapshot.catalog, snapshot.catalog.entry_of_episode.get(episode.id)

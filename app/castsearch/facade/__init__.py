@@ -1,0 +1,20 @@
+"""The `Castsearch` class, which the commands, the API and the pages all call. Each file adds one group of methods.
+
+A method imports what it needs when it is called, so that opening an archive loads no numerical library.
+"""
+
+from castsearch.facade.adding import Adding
+from castsearch.facade.editing import Editing
+from castsearch.facade.exploring import Exploring
+from castsearch.facade.operating import Operating
+from castsearch.facade.searching import Searching
+
+
+class Castsearch(Adding, Operating, Searching, Exploring, Editing):
+    """An open archive, as its owner sees it. Threads may share one.
+
+    with Castsearch("archive") as archive:
+        archive.add("talks")
+        archive.sync()
+        hits = archive.search("flood wall").hits
+    """

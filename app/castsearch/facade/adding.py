@@ -1,0 +1,140 @@
+"""Add feeds, files and uploads, and manage the feeds that are followed."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, BinaryIO, Literal, TypedDict, TypeVar, Unpack
+
+from castsearch.facade.base import Base, check_keywords, check_range
+from castsearch.jobs.report import DEFAULT_LATEST, AddOptions, Report
+from castsearch.store.tables import LARGEST_ID
+from castsearch_ingest.errors import BadInput
+
+if TYPE_CHECKING:
+    from castsearch.sources.feeds.subscribe import Subscribed, Subscription
+
+_SNIFFED_BYTES = 4_096
+_FAILURES_NAMED = 10
+
+AnyReport = TypeVar("AnyReport", bound=Report)
+
+
+class Options(TypedDict, total=False):
+    show: str | None  # The show that the episodes belong to, or a title in place of a feed's.
+    language: str | None
+    private: bool | None  # None leaves it to the source.
+    latest: int | Literal["all"]  # How many of a new feed's episodes to transcribe.
+
+
+class NothingAdded(BadInput):
+    """Every source failed. `report` has each cause."""
+
+    def __init__(self, report: Report) -> None:
+        super().__init__("\n".join(report.failures[:_FAILURES_NAMED]))
+        self.report = report
+
+
+class Adding(Base):
+    def add(self, *sources: str | os.PathLike[str], **options: Unpack[Options]) -> Report:
+        """Add feed addresses, OPML files, transcripts, recordings and folders. Their text is searchable on return.
+
+        The report lists the sources that failed. If they all did, BadInput is raised.
+        """
+        from castsearch.sources.add import add_sources
+
+        with self._changing(new_text=True) as archive:
+            paths = [os.fspath(source) for source in sources]
+            return _unless_all_failed(add_sources(archive, paths, _checked(options), self.runtime.progress))
+
+    def upload(self, name: str, file: BinaryIO, *, replace: bool = False, **options: Unpack[Options]) -> Report:
+        """Keep a transcript or recording among the archive's own files, and add it.
+
+        With `replace`, it updates the episode that was uploaded under this name before.
+        """
+        from castsearch.sources.folders.uploads import add_upload
+
+        with self._changing(new_text=True) as archive:
+            return add_upload(archive, name, file, _checked(options), replace)
+
+    def upload_all(self, files: Iterable[tuple[str, BinaryIO]], replaces: bool, **options: Unpack[Options]) -> Report:
+        """Upload named transcripts, recordings and OPML lists. One that fails does not stop the others."""
+        from castsearch.sources.feeds.subscribe import import_opml
+        from castsearch.sources.folders.uploads import add_upload
+        from castsearch_ingest.feeds.opml import LARGEST_OPML, is_opml
+
+        report, checked = Report(), _checked(options)
+        with self._changing(new_text=True) as archive:
+            for name, file in files:
+                holds_feeds = is_opml(file.read(_SNIFFED_BYTES))
+                file.seek(0)
+                try:
+                    if holds_feeds:
+                        data, unnamed = file.read(LARGEST_OPML + 1), replace(checked, show=None)
+                        report.absorb(import_opml(archive, data, name, unnamed, self.runtime.progress))
+                    else:
+                        report.absorb(add_upload(archive, name, file, checked, replaces))
+                except BadInput as error:
+                    report.failures.append(str(error))
+            return _unless_all_failed(report)
+
+    def follow(self, url: str, **options: Unpack[Options]) -> Subscribed:
+        """Subscribe to a feed, a show's web page or an OPML list. Unlike `add`, it never reads a local path."""
+        from castsearch.sources.feeds.subscribe import subscribe
+
+        with self._changing(new_text=True) as archive:
+            report = subscribe(archive, url, _checked(options), self.runtime.progress)
+            return _unless_all_failed(report, report.show_ids)
+
+    def import_opml(self, document: bytes, **options: Unpack[Options]) -> Subscribed:
+        """Subscribe to every feed in an OPML list."""
+        from castsearch.sources.feeds.subscribe import import_opml
+
+        with self._changing(new_text=True) as archive:
+            report = import_opml(archive, document, "The OPML file", _checked(options), self.runtime.progress)
+            return _unless_all_failed(report, report.show_ids)
+
+    def export_opml(self, *, with_secrets: bool = False) -> tuple[bytes, int]:
+        """Return the followed feeds as OPML, and how many were left out as private or secret."""
+        from castsearch.sources.feeds.subscribe import export_opml
+
+        return export_opml(self._require_owner(), with_secrets=with_secrets)
+
+    def feeds(self) -> list[Subscription]:
+        """List the feeds that are followed, with the last failure of each."""
+        from castsearch.sources.feeds.subscribe import list_subscriptions
+
+        return list_subscriptions(self._require_owner())
+
+    def unfollow(self, show: int | str) -> str:
+        """Stop refreshing a show's feed, keep its episodes, and return its title."""
+        from castsearch.sources.feeds.subscribe import unsubscribe
+
+        with self._changing() as archive:
+            return unsubscribe(archive, self._show_id(show))
+
+    def use_publisher_transcript(self, episode_id: int) -> None:
+        """Replace an episode's transcript with the one that its feed offers."""
+        from castsearch.sources.feeds.linked_files import use_publisher_transcript
+
+        with self._changing(new_text=True) as archive:
+            use_publisher_transcript(archive, episode_id)
+
+
+def _checked(options: Options) -> AddOptions:
+    from castsearch.text.languages import checked_language
+
+    check_keywords(options, Options)
+    latest = options.get("latest", DEFAULT_LATEST)
+    if latest != "all":
+        check_range("latest", latest, 0, LARGEST_ID)
+    language = checked_language(options.get("language"))
+    return AddOptions(options.get("show"), language, options.get("private"), None if latest == "all" else latest)
+
+
+def _unless_all_failed(report: AnyReport, show_ids: Sequence[int] = ()) -> AnyReport:
+    """A feed that is subscribed counts as added, even if it could not be read yet."""
+    if report.failures and not (report.added or report.updated or report.unchanged or show_ids):
+        raise NothingAdded(report)
+    return report

@@ -1,0 +1,221 @@
+"""List and read shows, episodes and segments, and their audio."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from castsearch.facade.base import Base, cached_per_snapshot, check_choice
+from castsearch.facade.records import Episode, EpisodeInFull, Overview, Page, Person, Segment, Show
+from castsearch.search import links
+from castsearch.search.answer import ShowRef, Span, seconds
+from castsearch.search.request import read_cursor
+from castsearch.store import listings, segments
+from castsearch.store.sources import feed_files
+from castsearch_ingest.errors import BadInput, NotFound
+
+if TYPE_CHECKING:
+    from castsearch.explore.episode import ColouredWord, Timeline
+    from castsearch.manage.exports import ExportedFile
+    from castsearch.manage.listings import StoredChapter
+
+_MICROSECOND = timedelta(microseconds=1)
+
+
+@dataclass(frozen=True)
+class Transcript:
+    """An episode as its page shows it. `matches` and `colours` name a segment by its position."""
+
+    episode: EpisodeInFull
+    segments: list[segments.StoredSegment]
+    timeline: Timeline | None
+    matches: list[tuple[int, Span]]
+    colours: dict[int, list[ColouredWord]]
+    can_clip: bool
+    can_transcribe: bool
+    is_waiting: bool  # To be transcribed.
+    publisher_offers: bool  # A transcript that the owner could take in place of this one.
+
+
+class Browsing(Base):
+    def shows(self) -> list[Show]:
+        """List the shows by title, with their counts."""
+        return self._shows(None)
+
+    def show(self, show: int | str) -> Show:
+        """Return one show, by id or title."""
+        if not (found := self._shows(self._show_id(show))):
+            raise NotFound(f"There is no show {show}")
+        return found[0]
+
+    @cached_per_snapshot
+    def overview(self) -> Overview:
+        """Return the shows and their totals."""
+        shows = self.shows()
+        return Overview(
+            shows=shows,
+            episodes=sum(show.episodes for show in shows),
+            searchable_episodes=sum(show.searchable_episodes for show in shows),
+            words=sum(show.words for show in shows),
+            duration=sum(show.duration for show in shows),
+            earliest=min((show.earliest for show in shows if show.earliest), default=None),
+            latest=max((show.latest for show in shows if show.latest), default=None),
+        )
+
+    def episodes(self, show: int | str | None = None) -> list[Episode]:
+        """List every episode, or those of one show, newest first and with the undated ones last."""
+        show_id = None if show is None else self.show(show).id
+        with self._connect() as connection:
+            return list(map(self._episode, listings.newest_episodes(connection, self.is_owner, None, show_id=show_id)))
+
+    def episode_page(
+        self, limit: int, cursor: str | None = None, show_id: int | None = None, *, searchable_only: bool = False
+    ) -> Page[Episode]:
+        """Return a page of `episodes`. The cursor names the last one shown, so a new episode shifts no page."""
+        last = read_cursor(cursor, 2)
+        try:
+            before = (listings.UNDATED + last[0] * _MICROSECOND, last[1]) if last else None
+        except OverflowError as error:
+            raise BadInput("The cursor is not one that this list gave") from error
+        with self._connect() as connection:
+            rows = listings.newest_episodes(
+                connection, self.is_owner, limit + 1, show_id=show_id, before=before, searchable_only=searchable_only
+            )
+        items = list(map(self._episode, rows[:limit]))
+        if len(rows) <= limit:
+            return Page(items, None)
+        age = (items[-1].published or listings.UNDATED) - listings.UNDATED
+        return Page(items, f"{age // _MICROSECOND}.{items[-1].id}")
+
+    def episode(self, episode_id: int) -> EpisodeInFull:
+        """Return one episode, with its description, people and chapters."""
+        from castsearch.facade.chapters import list_chapters
+
+        snapshot = self._snapshot
+        with self._read() as connection:
+            row = listings.existing_episode(connection, episode_id, self.is_owner)
+            chapters = list_chapters(connection, snapshot, row)
+        people = [Person(each["name"], each.get("role")) for each in row.people or []]
+        return EpisodeInFull(**vars(self._episode(row)), description=row.description, people=people, chapters=chapters)
+
+    def segments(self, episode_id: int, first: int = 0, limit: int | None = None) -> list[Segment]:
+        """List an episode's segments in order, from the position `first`."""
+        with self._read() as connection:
+            count = listings.existing_episode(connection, episode_id, self.is_owner).segment_count
+            return list(map(_segment, segments.of_episode(connection, episode_id, min(first, count), limit)))
+
+    def segment(self, segment_id: int) -> Segment:
+        """Return one segment."""
+        return _segment(self.segment_in_context(segment_id))
+
+    def segment_in_context(self, segment_id: int) -> listings.SegmentInContext:
+        """Return one segment as it is stored, with its episode and show."""
+        with self._connect() as connection:
+            found = listings.segments_in_context(connection, [segment_id], self.is_owner)
+        if not found:
+            raise NotFound(f"There is no segment {segment_id}")
+        return found[segment_id]
+
+    def transcript(self, episode_id: int, find: str = "", *, colour: bool = False) -> Transcript:
+        """Return an episode's text with the matches of `find`, its topics over time, and each word's if `colour`."""
+        from castsearch.explore.episode import colour_words, find_in_episode, timeline_of
+
+        snapshot, episode = self._snapshot, self.episode(episode_id)
+        with self._read() as connection:
+            stored = listings.existing_episode(connection, episode_id, self.is_owner)
+            parts = segments.of_episode(connection, episode_id)
+            offered = self.is_owner and feed_files.transcript_of(connection, episode_id) is not None
+        texts, timeline = [part.text for part in parts], timeline_of(snapshot, stored, parts)
+        return Transcript(
+            episode=episode,
+            segments=parts,
+            timeline=timeline,
+            matches=find_in_episode(snapshot, stored, texts, find),
+            colours=colour_words(snapshot, stored, texts, timeline) if colour and timeline else {},
+            can_clip=bool(stored.has_recording or stored.audio_path),
+            can_transcribe=self.settings.speech_model is not None and bool(episode.audio_url or stored.audio_url),
+            is_waiting=stored.wants_transcription or stored.transcribe_again,
+            publisher_offers=offered and episode.transcript_origin != "publisher",
+        )
+
+    def transcripts_added(self, episode_ids: Collection[int]) -> dict[int, datetime]:
+        """Return when each of these episodes first became searchable."""
+        with self._connect() as connection:
+            return listings.transcripts_added(connection, episode_ids)
+
+    def export(self, episode_id: int, format: str = "text") -> ExportedFile:
+        """Return an episode's transcript as a file: `text`, `json`, or if it is timed `vtt` or `srt`."""
+        from castsearch.manage.exports import export_episode
+        from castsearch_ingest.transcripts.export import FORMATS
+
+        check_choice("format", format, tuple(FORMATS))
+        with self._read() as connection:
+            return export_episode(connection, episode_id, format, self.is_owner)
+
+    def chapters(self, episode_id: int) -> list[StoredChapter]:
+        """Return an episode's chapters as they are stored. Unlike `episode`, this needs no index."""
+        from castsearch.manage.listings import chapters_of
+
+        with self._read() as connection:
+            return chapters_of(connection, listings.existing_episode(connection, episode_id, self.is_owner))
+
+    def export_chapters(self, episode_id: int) -> bytes:
+        """Return an episode's chapters as a Podcasting 2.0 file. They need times."""
+        from castsearch.manage.listings import export_chapters
+
+        with self._read() as connection:
+            return export_chapters(connection, listings.existing_episode(connection, episode_id, self.is_owner))
+
+    def audio(self, episode_id: int) -> Path | str:
+        """Return the file that an episode's times fit, or else its publisher's address."""
+        from castsearch.manage.playback import episode_audio
+
+        return episode_audio(self.runtime.archive, episode_id, self.is_owner)
+
+    def clip(self, episode_id: int, start: float, end: float) -> bytes:
+        """Cut up to ten minutes from an episode, as MP3. Times are in seconds."""
+        from castsearch.manage.playback import episode_clip
+
+        return episode_clip(self.runtime.archive, episode_id, round(start * 1000), round(end * 1000), self.is_owner)
+
+    def segment_clip(self, segment_id: int) -> bytes:
+        """Cut one segment from its episode, as MP3."""
+        from castsearch.manage.playback import segment_clip
+
+        return segment_clip(self.runtime.archive, segment_id, self.is_owner)
+
+    def _shows(self, show_id: int | None) -> list[Show]:
+        with self._connect() as connection:
+            rows = listings.shows_with_counts(connection, self.is_owner, show_id)
+        return [
+            Show(
+                *(row.id, row.title, row.description, row.link, row.artwork_url, row.language, row.private),
+                *(row.keep_audio, row.episode_count, row.searchable_count, row.word_count, row.duration / 1000),
+                *(row.earliest, row.latest),
+            )
+            for row in rows
+        ]
+
+    def _episode(self, row: listings.ListedEpisode) -> Episode:
+        return Episode(
+            id=row.id,
+            title=row.title,
+            published=row.published,
+            show=ShowRef(row.show_id, row.show_title),
+            duration=seconds(row.duration),
+            language=row.spoken_language,
+            private=row.is_private,
+            segments=row.segment_count,
+            words=row.word_count,
+            transcript_origin=row.transcript_origin,
+            link=row.link,
+            artwork_url=row.artwork_url or row.show_artwork_url,
+            audio_url=links.audio_url(self.settings.base_path, row.id, row),
+        )
+
+
+def _segment(row: segments.StoredSegment | listings.SegmentInContext) -> Segment:
+    return Segment(row.id, row.episode_id, row.speaker, seconds(row.start), seconds(row.end), row.text)

@@ -1,0 +1,80 @@
+"""The owner's edits and removals. No sync or retraining undoes them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any, TypedDict, Unpack
+
+from castsearch.facade.base import Base, check_keywords
+
+
+class ShowChanges(TypedDict, total=False):
+    title: str
+    language: str | None
+    private: bool
+    keep_audio: bool
+
+
+class EpisodeChanges(TypedDict, total=False):
+    title: str
+    published: str | None  # A date or moment, such as 2024-06-01. None makes it unknown.
+    language: str | None
+    private: bool
+
+
+class Editing(Base):
+    def edit_show(self, show: int | str, **changes: Unpack[ShowChanges]) -> None:
+        """Change a show's title, language, privacy, or whether all its audio is stored."""
+        from castsearch.manage.edit import edit_show
+
+        check_keywords(changes, ShowChanges)
+        with self._changing() as archive:
+            edit_show(archive, self._show_id(show), changes)
+
+    def edit_episode(self, episode_id: int, **changes: Unpack[EpisodeChanges]) -> None:
+        """Change an episode's title, date, language or privacy."""
+        from castsearch.manage.edit import edit_episode
+
+        check_keywords(changes, EpisodeChanges)
+        with self._changing() as archive:
+            edit_episode(archive, episode_id, changes)
+
+    def edit_topic(self, topic_id: int, *, label: str | None = None, hidden: bool | None = None) -> None:
+        """Rename, hide or unhide a topic. An empty label brings back the automatic one."""
+        self.edit_topics({topic_id: {"label": label, "hidden": hidden}})
+
+    def edit_topics(self, changes: Mapping[int, Mapping[str, Any]]) -> None:
+        """Edit several topics, each with the keywords of `edit_topic`."""
+        from castsearch.manage.edit import edit_topic
+
+        with self._changing() as archive:
+            for topic_id, fields in changes.items():
+                edit_topic(archive, topic_id, **fields)
+
+    def correct_segment(self, segment_id: int, text: str) -> None:
+        """Replace a segment's text. The correction is applied again to any new version of the transcript."""
+        from castsearch.transcripts.corrections import correct_segment
+
+        with self._changing(new_text=True) as archive:
+            correct_segment(archive, segment_id, text)
+
+    def rename_speaker(self, episode_id: int, old: str, new: str, *, whole_show: bool = False) -> int:
+        """Rename a speaker in an episode or throughout its show, and return how many segments were theirs."""
+        from castsearch.transcripts.corrections import rename_speaker
+
+        with self._changing() as archive:
+            return rename_speaker(archive, episode_id, old, new, whole_show=whole_show)
+
+    def remove_show(self, show: int | str) -> str:
+        """Remove a show and its episodes, and return its title. The owner's own files are left alone."""
+        from castsearch.manage.remove import remove_show
+
+        with self._changing() as archive:
+            return remove_show(archive, self._show_id(show))
+
+    def remove_episode(self, episode_id: int) -> str:
+        """Remove an episode, and return its title. The owner's own files are left alone."""
+        from castsearch.manage.remove import remove_episode
+
+        with self._changing() as archive:
+            return remove_episode(archive, episode_id)

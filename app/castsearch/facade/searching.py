@@ -1,0 +1,98 @@
+"""Search, complete a query, and suggest what to search for."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from typing import get_args
+
+from castsearch.facade.base import cached_per_snapshot, check_choice, check_range
+from castsearch.facade.browsing import Browsing
+from castsearch.facade.records import Sample
+from castsearch.search.answer import Hit, SearchAnswer
+from castsearch.search.request import MOST_HITS, Filters, Mode, SearchRequest, Sort
+from castsearch.store import listings
+
+Names = int | str | Iterable[int | str]  # One id, title or name, or several.
+
+_SAMPLES, _OPENING_SEGMENTS = 3, 6
+
+
+class Searching(Browsing):
+    def search(
+        self,
+        query: str,
+        *,
+        mode: Mode = "best",
+        show: Names = (),
+        speaker: Names = (),
+        date_from: str | None = None,
+        date_to: str | None = None,
+        episode: int | None = None,
+        sort: Sort = "relevance",
+        limit: int = 10,
+        cursor: str | None = None,
+        counts: bool = False,
+    ) -> SearchAnswer:
+        """Return one page of hits, and the query's top topics. docs/searching.md has the query language and modes.
+
+        Dates are a year, month or day, such as "2024-06", and both ends are included. `cursor` is the previous
+        answer's `next_cursor`. With `counts`, the hits are also counted by show and by speaker.
+        """
+        filters = Filters(as_names(show), as_names(speaker), date_from, date_to, episode)
+        return self.answer(SearchRequest(query, mode, filters, sort, limit, cursor, counts))
+
+    def answer(self, request: SearchRequest) -> SearchAnswer:
+        """Run a search that is already put together."""
+        from castsearch.search import engine
+
+        check_choice("mode", request.mode, get_args(Mode))
+        check_choice("sort", request.sort, get_args(Sort))
+        check_range("limit", request.limit, 1, MOST_HITS)
+        return engine.search(self._snapshot, request)
+
+    def every_hit(self, request: SearchRequest) -> Iterator[Hit]:
+        """Yield the hits of every page of a search."""
+        cursor = None
+        while True:
+            answer = self.answer(replace(request, limit=MOST_HITS, cursor=cursor, counts=False))
+            yield from answer.hits
+            if not (cursor := answer.next_cursor):
+                return
+
+    def suggest(self, typed: str, limit: int = 8) -> list[str]:
+        """Complete the last word, show or speaker of a query."""
+        from castsearch.search.suggestions import suggest
+
+        return suggest(self._snapshot, typed, limit)
+
+    def show_titles(self) -> Mapping[int, str]:
+        """Return the titles of the shows that a search can be narrowed to, by id."""
+        return self._snapshot.show_titles
+
+    def searches_by_meaning(self) -> bool:
+        """Say whether any passage has an embedding."""
+        return self._snapshot.vectors is not None
+
+    @cached_per_snapshot
+    def example_queries(self) -> list[str]:
+        """Return a few searches that are sure to find something."""
+        from castsearch.explore.examples import example_queries
+
+        return example_queries(self._snapshot)
+
+    @cached_per_snapshot
+    def samples(self) -> list[Sample]:
+        """Return the newest episodes that can be heard, each with the fullest of the segments after its greeting."""
+        with self._connect() as connection:
+            episode_ids = listings.newest_with_audio(connection, self.is_owner, _SAMPLES)
+        samples = []
+        for episode_id in episode_ids:
+            hits = self.search("", episode=episode_id, sort="oldest", limit=_OPENING_SEGMENTS).hits
+            fullest = max(hits[1:] or hits, key=lambda hit: len(hit.text), default=None)
+            samples.append(Sample(self.episode(episode_id), fullest))
+        return samples
+
+
+def as_names(given: Names) -> tuple[str, ...]:
+    return (str(given),) if isinstance(given, int | str) else tuple(map(str, given))
