@@ -80,7 +80,7 @@ class Base:
         return self.runtime.archive.database.read()
 
     def _connect(self) -> Connection:
-        return self.runtime.archive.database.glance()
+        return self.runtime.archive.database.connect()
 
     def _require_owner(self) -> Archive:
         if not self.is_owner:

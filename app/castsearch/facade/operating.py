@@ -111,7 +111,7 @@ class Operating(Base):
 
     def ping(self) -> None:
         """Raise unless both the index and the database can be read."""
-        with self._snapshot.database.glance() as connection:
+        with self._snapshot.database.connect() as connection:
             archive_row.get(connection)
 
     def health(self) -> Health:

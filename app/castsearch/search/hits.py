@@ -23,7 +23,7 @@ def build_hits(
     if not len(rows):
         return []
     ids = snapshot.catalog.rows["segment_id"][rows].tolist()
-    with snapshot.database.glance() as connection:
+    with snapshot.database.connect() as connection:
         stored = listings.segments_in_context(connection, ids, snapshot.owner)
     return [
         _hit(snapshot.base_url, stored[segment_id], score, explain(row))

@@ -141,6 +141,7 @@ class _Saver:
 
     def _save(self, episode: Recording) -> None:
         from castsearch.store.sources import feeds
+        from castsearch_ingest.http.addresses import Access
         from castsearch_ingest.speech.copies import make_copy
 
         self._check_may_go_on()
@@ -152,7 +153,7 @@ class _Saver:
                 if episode.show_id in self.paused:
                     raise self.paused[episode.show_id]
                 with self.run.archive.database.read() as connection:
-                    access = feeds.access_for_show(connection, episode.show_id)
+                    access = Access(feeds.typed_url(connection, episode.show_id))
                 self.fetcher.download(episode.audio_url, access, download, on_bytes=lambda _: self._check_may_go_on())
             duration = make_copy(Path(episode.audio_path or download), target)
         finally:

@@ -26,7 +26,7 @@ def find_waiting_chapters(run: Run, deadline: float) -> bool:
             words = 0
             while waiting and words < _WORDS_A_COMMIT and len(found) < _EPISODES_A_COMMIT:
                 episode = waiting.pop()
-                with archive.database.glance() as connection:
+                with archive.database.connect() as connection:
                     parts = segments.of_episode(connection, episode.id)
                 items = finder.chapters(parts, episode.language or "")
                 found.append(chapters.Found(episode.id, episode.revision, episode.language or "", items))

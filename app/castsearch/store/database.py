@@ -44,7 +44,7 @@ class Database:
                 connection.execution_options(isolation_level="REPEATABLE READ")
             yield connection
 
-    def glance(self) -> sa.Connection:
+    def connect(self) -> sa.Connection:
         """For a single query, which needs no transaction to be consistent."""
         return self.engine.connect()
 

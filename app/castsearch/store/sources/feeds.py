@@ -9,7 +9,6 @@ import sqlalchemy as sa
 
 from castsearch.store import problems, shows
 from castsearch.store.records import Flag, column, read_all, read_first, table_of
-from castsearch_ingest.http.addresses import Access
 
 STAGE = "feed"
 
@@ -84,6 +83,6 @@ def update(connection: sa.Connection, show_ids: Collection[int], **fields: Any) 
         connection.execute(table.update().where(table.c.show_id.in_(show_ids)).values(fields))
 
 
-def access_for_show(connection: sa.Connection, show_id: int) -> Access:
-    """The origin that is trusted, and the credentials to send, when fetching this show's links."""
-    return Access(connection.scalar(sa.select(table.c.typed_url).where(table.c.show_id == show_id)))
+def typed_url(connection: sa.Connection, show_id: int) -> str | None:
+    """Return the address that the owner typed, whose origin is trusted when this show's links are fetched."""
+    return connection.scalar(sa.select(table.c.typed_url).where(table.c.show_id == show_id))
