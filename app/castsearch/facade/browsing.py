@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from castsearch.facade.base import Base, cached_per_snapshot, check_choice
-from castsearch.facade.records import Episode, EpisodeInFull, Overview, Page, Person, Segment, Show
+from castsearch.facade.records import Ad, Episode, EpisodeInFull, Overview, Page, Person, Segment, Show
 from castsearch.search import links
 from castsearch.search.answer import ShowRef, Span, seconds
 from castsearch.search.request import read_cursor
 from castsearch.store import listings, segments
+from castsearch.store.derived import ads
 from castsearch.store.sources import feed_files
 from castsearch_ingest.errors import BadInput, NotFound
 
@@ -31,6 +32,7 @@ class Transcript:
 
     episode: EpisodeInFull
     segments: list[segments.StoredSegment]
+    ads: list[ads.Stretch]
     timeline: Timeline | None
     matches: list[tuple[int, Span]]
     colours: dict[int, list[ColouredWord]]
@@ -91,15 +93,23 @@ class Browsing(Base):
         return Page(items, f"{age // _MICROSECOND}.{items[-1].id}")
 
     def episode(self, episode_id: int) -> EpisodeInFull:
-        """Return one episode, with its description, people and chapters."""
+        """Return one episode, with its description, people, chapters and ads."""
         from castsearch.facade.chapters import list_chapters
 
         snapshot = self._snapshot
         with self._read() as connection:
             row = listings.existing_episode(connection, episode_id, self.is_owner)
             chapters = list_chapters(connection, snapshot, row)
+            found = list(map(_ad, ads.of_episode(connection, episode_id)))
         people = [Person(each["name"], each.get("role")) for each in row.people or []]
-        return EpisodeInFull(**vars(self._episode(row)), description=row.description, people=people, chapters=chapters)
+        return EpisodeInFull(
+            **vars(self._episode(row)),
+            description=row.description,
+            people=people,
+            chapters=chapters,
+            ads=[each for each in found if each.kind == "sponsor"],
+            intro_and_outro=[each for each in found if each.kind != "sponsor"],
+        )
 
     def segments(self, episode_id: int, first: int = 0, limit: int | None = None) -> list[Segment]:
         """List an episode's segments in order, from the position `first`."""
@@ -126,12 +136,13 @@ class Browsing(Base):
         snapshot, episode = self._snapshot, self.episode(episode_id)
         with self._read() as connection:
             stored = listings.existing_episode(connection, episode_id, self.is_owner)
-            parts = segments.of_episode(connection, episode_id)
+            parts, stretches = segments.of_episode(connection, episode_id), ads.of_episode(connection, episode_id)
             offered = self.is_owner and feed_files.transcript_of(connection, episode_id) is not None
         texts, timeline = [part.text for part in parts], timeline_of(snapshot, stored, parts)
         return Transcript(
             episode=episode,
             segments=parts,
+            ads=stretches,
             timeline=timeline,
             matches=find_in_episode(snapshot, stored, texts, find),
             colours=colour_words(snapshot, stored, texts, timeline) if colour and timeline else {},
@@ -215,6 +226,10 @@ class Browsing(Base):
             artwork_url=row.artwork_url or row.show_artwork_url,
             audio_url=links.audio_url(self.settings.base_path, row.id, row),
         )
+
+
+def _ad(stretch: ads.Stretch) -> Ad:
+    return Ad(stretch.kind, seconds(stretch.start), seconds(stretch.end), stretch.start_word, stretch.end_word)
 
 
 def _segment(row: segments.StoredSegment | listings.SegmentInContext) -> Segment:

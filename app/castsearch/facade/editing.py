@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any, TypedDict, Unpack
+from typing import Any, Literal, TypedDict, Unpack
 
-from castsearch.facade.base import Base, check_keywords
+from castsearch.facade.base import Base, check_choice, check_keywords
 
 
 class ShowChanges(TypedDict, total=False):
@@ -64,6 +64,22 @@ class Editing(Base):
 
         with self._changing() as archive:
             return rename_speaker(archive, episode_id, old, new, whole_show=whole_show)
+
+    def mark_ad(
+        self,
+        episode_id: int,
+        start: float,
+        end: float,
+        *,
+        is_ad: bool = True,
+        unit: Literal["seconds", "words"] = "seconds",
+    ) -> None:
+        """Mark the sentences of a stretch as a sponsor read or, with `is_ad=False`, as ordinary speech."""
+        from castsearch.transcripts.ads import mark_stretch
+
+        check_choice("unit", unit, ("seconds", "words"))
+        with self._changing(new_text=True) as archive:
+            mark_stretch(archive, episode_id, start, end, in_words=unit == "words", is_ad=is_ad)
 
     def remove_show(self, show: int | str) -> str:
         """Remove a show and its episodes, and return its title. The owner's own files are left alone."""

@@ -73,10 +73,21 @@ class Chapter:
 
 
 @dataclass(frozen=True)
+class Ad:
+    kind: Literal["sponsor", "intro", "outro"]
+    start: float | None
+    end: float | None
+    start_word: int  # Its place in the text, as a link's `w` takes it.
+    end_word: int
+
+
+@dataclass(frozen=True)
 class EpisodeInFull(Episode):
     description: str | None
     people: list[Person]
     chapters: list[Chapter]
+    ads: list[Ad]  # Sponsor reads.
+    intro_and_outro: list[Ad]  # What the show repeats in every episode.
 
 
 @dataclass(frozen=True)

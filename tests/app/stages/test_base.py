@@ -47,7 +47,7 @@ def test_one_new_module_is_counted_run_forgotten_and_locked_out(toy, archive, ca
     for name in ("high", "low"):
         (tmp_path / f"{name}.txt").write_text(f"The tide is {name} at noon.")
         castsearch("add", tmp_path / f"{name}.txt")
-    assert pending() == {"shout": 2, "chapters": 2}
+    assert pending() == {"ads": 2, "shout": 2, "chapters": 2}
 
     castsearch("sync")
     assert (pending(), toy.SHOUTED) == ({}, {1: "THE TIDE IS HIGH AT NOON.", 2: "THE TIDE IS LOW AT NOON."})

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import sqlalchemy as sa
 
 from castsearch.store import archive, episodes, listings
+from castsearch.store.derived import ads
 from castsearch.store.tables import BigInt, metadata
 
 if TYPE_CHECKING:
@@ -102,4 +103,5 @@ def since(connection: sa.Connection, model_id: int, change: int) -> Iterator[Fol
 def missing(connection: sa.Connection, model_id: int) -> list[listings.ChangedEpisode]:
     """List the episodes whose present text has not been folded in to this model."""
     newer = table.c.change > episodes.table.c.change  # A new language changes the terms, though not the revision.
+    newer &= ~sa.exists().where(ads.table.c.episode_id == table.c.episode_id, ads.table.c.change > table.c.change)
     return listings.with_text(connection, listings.lacks_row(table, table.c.model_id == model_id, newer))

@@ -1,7 +1,7 @@
 """Episodes and their segments."""
 
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, ConfigDict, Field
@@ -32,6 +32,15 @@ class Correction(BaseModel):
     text: str
 
 
+class AdMark(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    start: float
+    end: float
+    is_ad: bool = Field(True, description="False marks it as ordinary speech.")
+    unit: Literal["seconds", "words"] = Field("seconds", description="A transcript with no times needs words.")
+
+
 class Renaming(BaseModel):
     old: str
     new: str
@@ -56,7 +65,7 @@ def list_episodes(
 
 @router.get("/episodes/{episode_id}", response_model=EpisodeInFull)
 def get_episode(archive: Anyone, episode_id: Id) -> JSON:
-    """One episode, with its chapters."""
+    """One episode, with its chapters and ads."""
     return JSON(archive.episode(episode_id))
 
 
@@ -90,6 +99,13 @@ def list_segments(archive: Anyone, episode_id: Id, limit: Limit = 100, cursor: C
 def rename_speaker(archive: Owner, episode_id: Id, renaming: Renaming) -> JSON:
     """Rename a speaker in this episode, or throughout its show. It survives a new transcript."""
     return JSON(Renamed(archive.rename_speaker(episode_id, **renaming.model_dump())))
+
+
+@router.post("/episodes/{episode_id}/ads", response_model=EpisodeInFull)
+def mark_ad(archive: Owner, episode_id: Id, mark: AdMark) -> JSON:
+    """Mark the sentences of a stretch as a sponsor read, or unmark them. No sync undoes it."""
+    archive.mark_ad(episode_id, **mark.model_dump())
+    return JSON(archive.episode(episode_id))
 
 
 @router.get("/segments/{segment_id}", response_model=Segment)

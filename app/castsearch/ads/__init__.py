@@ -1,0 +1,1 @@
+"""Finds sponsor reads, and a show's repeated intro and outro. Text in, spans out."""
