@@ -109,7 +109,7 @@ def rising_topics(snapshot: Snapshot) -> list[RisingTopic]:
     spread = shares(words[np.append(recent, earlier)]).std(axis=0)
     sureness = (now - before) / np.maximum(spread * np.sqrt(1 / len(recent) + 1 / len(earlier)), 1e-6)
     rising = (now > _LEAST_GROWTH * before) & (sureness > _LEAST_STANDARD_ERRORS)
-    rising &= now >= _LEAST_SIZE / len(now)
+    rising &= (now >= _LEAST_SIZE / len(now)) & (_without_the_strongest(words[recent]) > _LEAST_GROWTH * before)
     since = datetime.fromtimestamp(0, UTC) + timedelta(seconds=int(published[recent[-1]]))
     topics = [snapshot.topics[position] for position in np.argsort(before - now).tolist() if rising[position]]
     return [
@@ -117,6 +117,11 @@ def rising_topics(snapshot: Snapshot) -> list[RisingTopic]:
         for each in topics
         if not each.hidden
     ]
+
+
+def _without_the_strongest(words: np.ndarray) -> np.ndarray:
+    """Return each topic's share of some episodes, at its least when any one of them is left out."""
+    return shares(np.maximum(words.sum(axis=0) - words, 0)).min(axis=0)
 
 
 def _recent_and_earlier(newest_first: np.ndarray, published: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from castsearch.index.ads import ads_of
 from castsearch.index.memo import weak_cache
 from castsearch.index.snapshot import Snapshot
 from castsearch.index.topic_space import TOP_ROWS, best_first
@@ -14,10 +15,14 @@ from castsearch.search.modes.keyword import word_finder
 from castsearch.search.query import Query, parse_query
 from castsearch.search.ranking import MOST_RANKED, Evidence, Ranking
 from castsearch.search.request import Filters
+from castsearch.store.derived.topics import StoredTopic
+from castsearch.text.words import split_words
 from castsearch.topics.model import shares, unit_rows
 
 PANEL_TOPICS = PANEL_SEGMENTS = 3
 NO_FILTERS = Filters()
+_FEWEST_KEYWORDS = 2  # That an example says, one of them from the label.
+_MANY_KEYWORDS = 4  # These suffice with none from the label.
 
 
 @dataclass(frozen=True)
@@ -118,14 +123,35 @@ def _panel_hits(_: Snapshot) -> dict[int, list[Hit]]:
 def typical_segments(
     snapshot: Snapshot, position: int, limit: int, filters: Filters = NO_FILTERS, offset: int = 0
 ) -> list[Hit]:
-    """List a topic's segments by p(d|k), among those that pass the filters, with its keywords marked."""
+    """List a topic's examples by p(d|k), among those that pass the filters, with its keywords marked."""
     if snapshot.space is None:
         return []
     topic, (rows, scores) = snapshot.topics[position], snapshot.space.top_rows[position]
-    if filters != NO_FILTERS or offset + limit > TOP_ROWS:
+    real = _are_examples(snapshot, topic, rows if filters == NO_FILTERS else rows[:0])
+    if filters != NO_FILTERS or (offset + limit > real.sum() and len(rows) == TOP_ROWS):
         every_score = snapshot.space.relevance(np.arange(len(snapshot.topics)) == position)
         rows = top_in_scope(scope_of(snapshot, Query(), filters), every_score)
-        scores = every_score[rows]
+        scores, real = every_score[rows], _are_examples(snapshot, topic, rows)
     find, page = word_finder(snapshot.catalog, parse_query(" ".join(topic.keywords))), slice(offset, offset + limit)
+    rows, scores = rows[real], scores[real]
     reasons = [Reason("topic", f"Typical of the topic “{topic.label}”", topic.id)]
     return build_hits(snapshot, rows[page], scores[page], lambda row: Evidence(find(row), others=reasons))
+
+
+def _are_examples(snapshot: Snapshot, topic: StoredTopic, rows: np.ndarray) -> np.ndarray:
+    """Return a mask of the rows that say the topic's keywords and hold no ad.
+
+    A model gives every word to some topic, so even a show that never touches one has segments that score best for it.
+    """
+    catalog, vocabulary = snapshot.catalog, snapshot.catalog.vocabulary
+    named = {term for word in split_words(topic.automatic_label) for term in vocabulary.terms_for(word)}
+    bit_of_term, label_bits = np.zeros(len(vocabulary.terms), np.uint32), 0
+    for at, terms in enumerate(map(vocabulary.terms_for, topic.keywords)):
+        bit_of_term[terms] = 1 << at
+        label_bits |= (not named.isdisjoint(terms)) << at
+    said = np.array(
+        [np.bitwise_or.reduce(bit_of_term[vocabulary.term_of_word[catalog.tokens_of(row)]]) for row in rows], np.uint32
+    )
+    counts = np.bitwise_count(said)
+    says_enough = (counts >= _MANY_KEYWORDS) | ((counts >= _FEWEST_KEYWORDS) & (said & (label_bits or said) > 0))
+    return says_enough & (ads_of(snapshot).row_lengths[rows] == 0)

@@ -141,6 +141,16 @@ def test_a_new_subject_takes_over_its_period_and_is_rising(castsearch, client, t
     assert (rising["id"], rising["since"]) == (ids["football"], "2024-07-01T00:00:00Z")
 
 
+def test_one_episode_makes_no_topic_rise(castsearch, client, tmp_path):
+    for day, subject in enumerate([*FOUR[:3] * 6, "football", "sailing"], 1):
+        write_episode(tmp_path / f"talk/2024-01-{day:02} {subject}.json", conversation(subject, day))
+    castsearch("add", tmp_path / "talk")
+    castsearch("train", "--topics", 4)
+    client.refresh()
+
+    assert topic_ids(client)["football"] not in [each["id"] for each in get(client, "trends/rising")["items"]]
+
+
 def test_every_shown_topic_has_a_sparkline_and_a_hidden_one_has_no_trend(castsearch, client, tmp_path):
     add_seasons(castsearch, tmp_path / "talk")
     castsearch("train", "--topics", 4)
