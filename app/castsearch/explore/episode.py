@@ -10,7 +10,7 @@ from castsearch.index.catalog import Catalog
 from castsearch.index.snapshot import Snapshot
 from castsearch.index.topic_space import best_first
 from castsearch.search.answer import Span
-from castsearch.search.modes.keyword import word_finder
+from castsearch.search.mentions import mentions_of
 from castsearch.search.query import LONGEST_QUERY, Atom, Query, parse_query
 from castsearch.search.snippets import merge_spans
 from castsearch.store.derived.topics import StoredTopic
@@ -58,9 +58,10 @@ def find_in_episode(
     """List each match in order, as its segment's position and a span of that segment's text."""
     rows = rows_of_episode(snapshot.catalog, episode)
     for query in _fallbacks(parse_query(typed)):
-        find, matches = word_finder(snapshot.catalog, query), []
+        find, matches = mentions_of(snapshot, query).evidence, []
         for position, (row, text) in enumerate(zip(rows, texts, strict=False)):
-            if spans := find(row):
+            evidence = find(row)
+            if spans := evidence.spans + evidence.forms:
                 places = locate_words(text, [at for first, beyond in spans for at in (first, beyond - 1)])
                 found = [(places[first][0], places[beyond - 1][1]) for first, beyond in spans if beyond - 1 in places]
                 matches += [(position, span) for span in merge_spans(text, found)]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
 from typing import get_args
 
 from castsearch.facade.base import cached_per_snapshot, check_choice, check_range
@@ -33,32 +32,28 @@ class Searching(Browsing):
         limit: int = 10,
         cursor: str | None = None,
         counts: bool = False,
+        related: bool | None = None,
     ) -> SearchAnswer:
         """Return one page of hits, and the query's top topics. docs/searching.md has the query language and modes.
 
         Dates are a year, month or day, such as "2024-06", and both ends are included. `cursor` is the previous
-        answer's `next_cursor`. With `counts`, the hits are also counted by show and by speaker.
+        answer's `next_cursor`. With `counts`, the hits are also counted by show and by speaker. `related` says
+        whether to list hits that do not say the whole query; by default, a list by date has none.
         """
         filters = Filters(as_names(show), as_names(speaker), date_from, date_to, episode)
-        return self.answer(SearchRequest(query, mode, filters, sort, limit, cursor, counts))
+        return self.answer(SearchRequest(query, mode, filters, sort, limit, cursor, counts, related))
 
     def answer(self, request: SearchRequest) -> SearchAnswer:
         """Run a search that is already put together."""
         from castsearch.search import engine
 
-        check_choice("mode", request.mode, get_args(Mode))
-        check_choice("sort", request.sort, get_args(Sort))
-        check_range("limit", request.limit, 1, MOST_HITS)
-        return engine.search(self._snapshot, request)
+        return engine.search(self._snapshot, _checked(request))
 
     def every_hit(self, request: SearchRequest) -> Iterator[Hit]:
-        """Yield the hits of every page of a search."""
-        cursor = None
-        while True:
-            answer = self.answer(replace(request, limit=MOST_HITS, cursor=cursor, counts=False))
-            yield from answer.hits
-            if not (cursor := answer.next_cursor):
-                return
+        """Yield every segment that says the query, however many there are. `related` adds the related hits."""
+        from castsearch.search import engine
+
+        return engine.every_hit(self._snapshot, _checked(request))
 
     def suggest(self, typed: str, limit: int = 8) -> list[str]:
         """Complete the last word, show or speaker of a query."""
@@ -92,6 +87,13 @@ class Searching(Browsing):
             fullest = max(hits[1:] or hits, key=lambda hit: len(hit.text), default=None)
             samples.append(Sample(self.episode(episode_id), fullest))
         return samples
+
+
+def _checked(request: SearchRequest) -> SearchRequest:
+    check_choice("mode", request.mode, get_args(Mode))
+    check_choice("sort", request.sort, get_args(Sort))
+    check_range("limit", request.limit, 1, MOST_HITS)
+    return request
 
 
 def as_names(given: Names) -> tuple[str, ...]:

@@ -21,10 +21,11 @@ from castsearch.index import schema, seal
 from castsearch.index.catalog import ENTRY, FILES, Catalog, Manifest
 from castsearch.index.writer import Indexer
 from castsearch.jobs.progress import Progress
-from castsearch.store import archive, listings, segments
+from castsearch.store import archive, listings, notes, segments
 from castsearch.store.archive import ArchiveState
 from castsearch.store.database import Connection, Database
 from castsearch.store.listings import ChangedEpisode
+from castsearch.store.notes import EpisodeText
 from castsearch.store.segments import StoredSegment
 from castsearch.store.tables import LARGEST_ID
 
@@ -121,8 +122,8 @@ class Cache:
             total, unpublished = sum(episode.word_count for episode in changed), 0
             shown = task(total) if task else contextlib.nullcontext(lambda _: None)
             with shown as advance, contextlib.closing(Indexer(self.folder, manifest)) as indexer:
-                for episode, parts in _with_segments(connection, changed):
-                    indexer.put(episode, parts)
+                for episode, text, parts in _with_texts(connection, changed, self.owner):
+                    indexer.put(episode, text, parts)
                     advance(episode.word_count)
                     unpublished += episode.word_count
                     # A rebuild is published only when whole, so that a server keeps its old index meanwhile.
@@ -140,16 +141,17 @@ def caches(database: Database, root: Path) -> list[Cache]:
     return [Cache(database, root, owner) for owner in audiences]
 
 
-def _with_segments(
-    connection: Connection, episodes: Sequence[ChangedEpisode]
-) -> Iterator[tuple[ChangedEpisode, list[StoredSegment]]]:
+def _with_texts(
+    connection: Connection, episodes: Sequence[ChangedEpisode], owner: bool
+) -> Iterator[tuple[ChangedEpisode, EpisodeText | None, list[StoredSegment]]]:
     batch, words = [], 0
     for episode in episodes:
         batch.append(episode)
         words += episode.word_count
         if words > _READ_WORDS or len(batch) == _READ_EPISODES or episode is episodes[-1]:
             found = segments.of_episodes(connection, [each.id for each in batch if each.searchable])
-            yield from ((each, found.get(each.id, [])) for each in batch)
+            texts = notes.of_episodes(connection, [each.id for each in batch], owner)
+            yield from ((each, texts.get(each.id), found.get(each.id, [])) for each in batch)
             batch, words = [], 0
 
 

@@ -6,6 +6,7 @@ A changed episode gets new rows, and its old ones are no longer live.
 """
 
 import json
+import re
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -14,7 +15,7 @@ import numpy as np
 
 from castsearch.index.vocabulary import Vocabulary
 
-VERSION = 7  # Raise it when the files, the index schema or the analyser change: caches are then rebuilt.
+VERSION = 9  # Raise it when the files, the index schema or the analyser change: caches are then rebuilt.
 UNDATED = -(2**38)  # Seconds from 1970, before any real date.
 
 TOKEN = np.dtype("<u4")
@@ -27,7 +28,8 @@ ENTRY = np.dtype(
         for name in ("episode_id", "show_id", "published", "revision", "first_row", "rows", "first_passage", "passages")
     ]
 )
-FILES = ("tokens", "rows", "entries", "words", "speakers")
+FILES = ("tokens", "marks", "rows", "entries", "words", "speakers")
+_SPEAKER_LABEL = re.compile(r"(?i)(?:speaker|spk|unknown)\b.*|\D*\d+|.")
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,7 @@ class Catalog:
         self.manifest = manifest
         self.files = folder / manifest.generation
         self.tokens = self._map("tokens", TOKEN)  # Indexes into the vocabulary's words.
+        self.marks = self._map("marks", np.dtype("u1"))  # One for each token: see text/marks.py.
         self.rows = self._map("rows", ROW)
         self.entries = self._map("entries", ENTRY)
         self.vocabulary = Vocabulary(self._lines("words"))
@@ -87,6 +90,11 @@ class Catalog:
     @cached_property
     def live_rows(self) -> np.ndarray:
         return np.repeat(self.live_entries, self.entries["rows"])
+
+    @cached_property
+    def has_a_name(self) -> np.ndarray:
+        """Which speakers have a name, and not a label such as "Speaker 2". A last False serves a row's -1."""
+        return np.array([*(not _SPEAKER_LABEL.fullmatch(name) for name in self.speakers), False])
 
     @cached_property
     def token_bounds(self) -> np.ndarray:

@@ -9,6 +9,7 @@ from castsearch.index.catalog import UNDATED
 
 BRIDGE_WORDS = 24  # How far to each side of a cut a phrase is compared.
 POSITION_BITS = 22
+NO_ROW = -1
 
 _SHORT_SEGMENT = 40
 
@@ -18,6 +19,12 @@ def _build_schema() -> tantivy.Schema:
     builder.add_text_field("terms", tokenizer_name="whitespace", index_option="freq")
     builder.add_text_field("words", tokenizer_name="whitespace")
     builder.add_text_field("bridge", tokenizer_name="whitespace")
+    # What lower case and spaces lose: "IT", ".net", and "wi-fi" for two words that are tied together.
+    builder.add_text_field("written", tokenizer_name="whitespace", index_option="basic")
+    # An episode's own text, as terms and as words. It is in its first segment's document, or in one with no row.
+    for name in ("title", "notes"):
+        builder.add_text_field(f"{name}_terms", tokenizer_name="whitespace", index_option="freq")
+        builder.add_text_field(f"{name}_words", tokenizer_name="whitespace")
     for name in ("row", "episode", "show", "speaker"):
         builder.add_integer_field(name, indexed=True, fast=True)
     for name in ("segment", "length", "newest", "oldest", "added"):

@@ -83,12 +83,36 @@ class Count:
 
 @dataclass(frozen=True)
 class Counts:
-    """`total`, `shows` and `speakers` count the hits that say the whole query, so they do not depend on the ranking."""
+    """`total`, `shows` and `speakers` count the segments that say the whole query, whatever the mode."""
 
     total: int
-    related: int  # The further hits that `best` lists.
-    shows: list[Count]
+    related: int  # The hits in the list that do not say it.
+    listed: int  # The length of the list.
+    left_out: int  # The related hits that `related=true` would add to a list by relevance.
+    shows: list[Count]  # What choosing each show alone would give, commonest first.
     speakers: list[Count]
+
+
+@dataclass(frozen=True)
+class HeardAs:
+    """A spelling that may be the query misheard."""
+
+    text: str
+    count: int  # The segments that it would add to `counts.total`.
+    query: str  # The query with this spelling accepted.
+    meant: str  # The query's words that it may stand for.
+
+
+@dataclass(frozen=True)
+class EpisodeMatch:
+    id: int
+    title: str
+
+
+@dataclass(frozen=True)
+class SpeakerMatch:
+    name: str
+    segments: int
 
 
 @dataclass(frozen=True)
@@ -101,3 +125,8 @@ class SearchAnswer:
     topics: list[TopicMatch]
     topics_note: str | None  # Why there are no topics, or how they were found.
     counts: Counts | None
+    heard_as: list[HeardAs]
+    unsaid: list[str]  # The query's words that occur nowhere.
+    did_you_mean: str | None
+    episodes: list[EpisodeMatch]  # Those whose title or notes match.
+    speakers: list[SpeakerMatch]  # Those whose name matches.

@@ -1,29 +1,47 @@
-"""How many hits a search has, in all and by show and speaker."""
+"""Count the segments that say a query, in all and by show and speaker."""
 
-import numpy as np
+from collections import Counter
 
-from castsearch.index.snapshot import Snapshot
+import tantivy
+
 from castsearch.search import matching
 from castsearch.search.answer import Count, Counts
-from castsearch.search.ranking import Ranking
+from castsearch.search.filters import Scope
+from castsearch.search.listing import HitList
+from castsearch.search.mentions import mentions_of
+from castsearch.search.query import Query
 
-_MOST_COUNTS = 20
+
+def count_hits(scope: Scope, query: Query, hits: HitList) -> Counts:
+    """A menu's numbers ignore that menu's own filter, so that a second show or speaker can be chosen."""
+    snapshot, ranking, says = scope.snapshot, hits.ranking, mentions_of(scope.snapshot, query).query
+    shows = matching.count_by(
+        snapshot.searcher, scope.filtered_but_for("show", says), "show", len(snapshot.show_titles)
+    )
+    said = scope.filtered(says)
+    total = matching.count_matches(snapshot.searcher, said) if "show" in scope.filters else sum(shows.values())
+    sayers = len(matching.rows_matching(snapshot, said, ranking.rows)) if total else 0
+    related = len(ranking.rows) - sayers
+    return Counts(
+        total=total,
+        related=related,
+        listed=related + (sayers if ranking.rest is None else total),
+        left_out=hits.left_out,
+        shows=[
+            Count(show, snapshot.show_titles[show], count)
+            for show, count in shows.items()
+            if show in snapshot.show_titles
+        ],
+        speakers=_by_speaker(scope, says),
+    )
 
 
-def count_hits(snapshot: Snapshot, ranking: Ranking, listed: np.ndarray) -> Counts:
-    """Count the hits. A show or speaker with only related ones gets 0, so that it can still be chosen."""
-    catalog, titles, names = snapshot.catalog, snapshot.show_titles, snapshot.catalog.speakers
-    query = ranking.query_for(listed if ranking.sure is None else ranking.sure)
-
-    def by(field: str, most: int, of_listed: np.ndarray) -> dict[int, int]:
-        counts = matching.count_by(snapshot.searcher, query, field, most + 1)
-        return counts | {value: 0 for value in of_listed.tolist() if value not in counts}
-
-    shows = by("show", len(titles), catalog.entries["show_id"][catalog.rows["entry"][listed]])
-    speakers = by("speaker", _MOST_COUNTS, catalog.rows["speaker"][listed])
-    by_show = [Count(show, titles[show], count) for show, count in shows.items() if show in titles]
-    by_speaker = [Count(None, names[each], count) for each, count in speakers.items() if 0 <= each < len(names)]
-    related = 0
-    if ranking.sure is not None and len(listed):
-        related = matching.count_matches(snapshot.searcher, matching.rows_query(listed).and_must_not_match(query))
-    return Counts(sum(each.count for each in by_show), related, by_show[:_MOST_COUNTS], by_speaker[:_MOST_COUNTS])
+def _by_speaker(scope: Scope, says: tantivy.Query) -> list[Count]:
+    """Names that differ only in case or accents are one speaker to the filter, so they are counted as one."""
+    snapshot, names = scope.snapshot, scope.snapshot.catalog.speakers
+    found = matching.count_by(snapshot.searcher, scope.filtered_but_for("speaker", says), "speaker", len(names) + 1)
+    counts, shown = Counter[str](), dict[str, str]()
+    for speaker, count in found.items():
+        if 0 <= speaker < len(names):
+            counts[shown.setdefault(snapshot.folded_speakers[speaker], names[speaker])] += count
+    return [Count(None, name, count) for name, count in counts.most_common()]

@@ -1,72 +1,98 @@
-"""Answer a search: rank in the mode asked for, take one page, and add the topic panel."""
+"""Answer a search: one page of its hits, and what there is to say about the query."""
 
-from collections.abc import Callable
-
-import numpy as np
+from collections.abc import Iterator
+from dataclasses import replace
 
 from castsearch.index.snapshot import Snapshot
 from castsearch.search import matching
-from castsearch.search.answer import SearchAnswer
-from castsearch.search.best.rank import rank_best, rows_sounding_like
+from castsearch.search.answer import Hit, SearchAnswer
 from castsearch.search.concepts import concepts_of
 from castsearch.search.counts import count_hits
 from castsearch.search.filters import Scope, scope_of
 from castsearch.search.hits import build_hits
-from castsearch.search.modes.by_topic import QueryTopics, rank_by_topic, topic_panel, topics_of_query, topics_of_rows
-from castsearch.search.modes.keyword import keyword_query, rank_by_keyword
-from castsearch.search.modes.language_models import rank_by_language_model, rank_by_relevance_model
+from castsearch.search.listing import HitList, list_hits
+from castsearch.search.mentions import unsaid_words
+from castsearch.search.modes.by_topic import QueryTopics, topic_panel, topics_of_query, topics_of_rows
+from castsearch.search.modes.keyword import keyword_query
+from castsearch.search.phonetic.heard_as import heard_as, rows_sounding_like
+from castsearch.search.phonetic.matches import PhoneticMatch, listen_for
 from castsearch.search.query import Query, parse_query
-from castsearch.search.ranking import Evidence, Ranking
-from castsearch.search.request import DEEPEST_HIT, Filters, Mode, SearchRequest, Sort, read_cursor
+from castsearch.search.request import DEEPEST_HIT, MOST_HITS, Filters, SearchRequest, read_cursor
+from castsearch.search.titles import matching_episodes, matching_speakers
+from castsearch.search.typos import did_you_mean
 from castsearch.search.weights import PHONETIC
 from castsearch_ingest.errors import BadInput
 
 _STAND_INS = 10
-_RANKERS: dict[Mode, Callable[[Scope, Query, np.ndarray | None], Ranking]] = {
-    "best": rank_best,
-    "keyword": lambda scope, query, _: rank_by_keyword(scope, query),
-    "topic": rank_by_topic,
-    "lm": rank_by_language_model,
-    "relevance": rank_by_relevance_model,
-}
+_MOST_NAMED_UNSAID = 5
 
 
 def search(snapshot: Snapshot, request: SearchRequest) -> SearchAnswer:
-    query = parse_query(request.q)
+    query, typed = parse_query(request.q), request.q.encode(errors="replace").decode()
     offset, last_segment_id = read_cursor(request.cursor, 2) or (0, snapshot.last_segment_id)
     if offset >= DEEPEST_HIT:
         raise BadInput(f"A search can be paged {DEEPEST_HIT:,} hits deep. Narrow it by show or date to see the rest.")
     snapshot = snapshot.as_of(last_segment_id) if request.cursor else snapshot
-    scope = scope_of(snapshot, query, request.filters, last_segment_id)
-    topics, sort = topics_of_query(snapshot, query), request.sort
-    if not query.groups:
-        browsing = query.filters or request.filters != Filters()
-        ranking = rank_by_keyword(scope, query) if browsing else Ranking(lambda _: Evidence())
-        sort = "newest" if sort == "relevance" else sort
-    else:
-        ranking = _RANKERS[request.mode](scope, query, topics.weights)
-    limit = min(request.limit, DEEPEST_HIT - offset)
-    rows, scores = _page(snapshot, ranking, sort, offset, limit + 1)
-    hits = build_hits(snapshot, rows[:limit], scores[:limit], ranking.explain)
+    scope, topics = _scope(snapshot, query, request, last_segment_id), topics_of_query(snapshot, query)
+    listed, limit = list_hits(scope, query, request, topics.weights), min(request.limit, DEEPEST_HIT - offset)
+    rows, scores = listed.stretch(offset, limit + 1)
+    hits = build_hits(snapshot, rows[:limit], scores[:limit], listed.ranking.explain)
     more = len(rows) > limit and offset + limit < DEEPEST_HIT
     if more and not request.cursor:
         snapshot.remember_for_paging()
-    why_empty = topics.note if request.mode == "topic" and topics.weights is None else "Nothing was found."
+    unsaid, sounds = unsaid_words(snapshot, query), listed.ranking.sound_matches
+    if sounds is None and (request.counts or unsaid):  # Other modes listen only when that is likely to be of use.
+        sounds = listen_for(scope, query)
+    why_empty = topics.note if request.mode == "topic" and topics.weights is None else None
+    note = (
+        query.note or scope.note or (why_empty if why_empty and not hits else _note(listed, bool(hits), offset, unsaid))
+    )
     if topics.weights is None and snapshot.space is not None and query.groups:
-        topics = _topics_by_proxy(snapshot, query) or topics
+        topics = _topics_by_proxy(snapshot, query, sounds if scope.is_whole else None) or topics
     return SearchAnswer(
-        query=request.q.encode(errors="replace").decode(),
+        query=typed,
         mode=request.mode,
         hits=hits,
         next_cursor=f"{offset + limit}.{last_segment_id}" if more else None,
-        note=query.note or scope.note or (ranking.note if hits else why_empty),
+        note=note,
         topics=topic_panel(snapshot, topics.weights),
         topics_note=topics.note if query.groups else None,
-        counts=count_hits(snapshot, ranking, ranking.listed(sort)) if request.counts else None,
+        counts=count_hits(scope, query, listed) if request.counts else None,
+        heard_as=heard_as(scope, query, typed, sounds or ()),
+        unsaid=unsaid,
+        did_you_mean=did_you_mean(snapshot.catalog, typed, unsaid),
+        episodes=matching_episodes(scope, query),
+        speakers=matching_speakers(scope, query),
     )
 
 
-def _topics_by_proxy(snapshot: Snapshot, query: Query) -> QueryTopics | None:
+def every_hit(snapshot: Snapshot, request: SearchRequest) -> Iterator[Hit]:
+    """Rank now, and read the hits as they are asked for. Unless related ones are wanted, they all say the query."""
+    query = parse_query(request.q)
+    scope, topics = _scope(snapshot, query, request), topics_of_query(snapshot, query)
+    listed = list_hits(scope, query, replace(request, related=bool(request.related)), topics.weights)
+    rows, scores = listed.whole()
+    pieces = (slice(first, first + MOST_HITS) for first in range(0, len(rows), MOST_HITS))
+    return (hit for piece in pieces for hit in build_hits(snapshot, rows[piece], scores[piece], listed.ranking.explain))
+
+
+def _scope(snapshot: Snapshot, query: Query, request: SearchRequest, last_segment_id: int | None = None) -> Scope:
+    """Filters alone list their segments. With neither words nor filters, nothing is listed."""
+    scope = scope_of(snapshot, query, request.filters, last_segment_id)
+    if not (query.groups or query.filters or request.filters != Filters()):
+        scope.filters["words"] = matching.any_of(())
+    return scope
+
+
+def _note(listed: HitList, has_hits: bool, offset: int, unsaid: list[str]) -> str | None:
+    if not has_hits and offset and len(listed.stretch(0, 1)[0]):
+        return "There are no more hits."
+    named = ", ".join(f"“{word}”" for word in unsaid[:_MOST_NAMED_UNSAID])
+    nowhere = f"No transcript has {' or '.join(named.rsplit(', ', 1))}." if unsaid else None
+    return nowhere if has_hits else f"Nothing was found. {nowhere or ''}".strip()
+
+
+def _topics_by_proxy(snapshot: Snapshot, query: Query, sounds: list[PhoneticMatch] | None) -> QueryTopics | None:
     """Take the topics of the segments that say the query or sound like it, for words that the model lacks."""
     scope = scope_of(snapshot, query, Filters())
     if min(concept.segments for concept in concepts_of(snapshot, query)) > PHONETIC.rare_segments:
@@ -74,24 +100,7 @@ def _topics_by_proxy(snapshot: Snapshot, query: Query) -> QueryTopics | None:
     rows, _ = matching.top_rows(snapshot, keyword_query(scope, query), _STAND_INS)
     source = "say them"
     if not len(rows):
-        rows, source = rows_sounding_like(scope, query)[:_STAND_INS], "sound like them"
+        rows = rows_sounding_like(listen_for(scope, query) if sounds is None else sounds)[:_STAND_INS]
+        source = "sound like them"
     note = f"The topic model does not know these words, so these are the topics of the segments that {source}."
     return topics_of_rows(snapshot, rows, note)
-
-
-def _page(snapshot: Snapshot, ranking: Ranking, sort: Sort, offset: int, limit: int) -> tuple[np.ndarray, np.ndarray]:
-    if sort != "relevance":
-        query = ranking.query_for(ranking.listed(sort))
-        rows, _ = matching.top_rows(snapshot, query, limit, offset=offset, order=sort)
-        known = dict(zip(ranking.rows.tolist(), ranking.scores.tolist(), strict=True))
-        scores = np.array([known.get(row, 0.0) for row in rows.tolist()])
-    else:
-        rows, scores = ranking.rows[offset : offset + limit], ranking.scores[offset : offset + limit]
-        if len(rows) < limit and ranking.rest is not None:
-            rest = ranking.rest
-            rest = rest.and_must_not_match(matching.rows_query(ranking.rows)) if len(ranking.rows) else rest
-            skipped = max(0, offset - len(ranking.rows))
-            further, bm25 = matching.top_rows(snapshot, rest, limit - len(rows), offset=skipped)
-            below = ranking.scores[-1] * bm25 / (1 + bm25) if len(ranking.rows) else bm25  # Scores keep falling.
-            rows, scores = np.append(rows, further), np.append(scores, below)
-    return rows, scores

@@ -1,6 +1,6 @@
 """Limit the segments that a search may return, in any mode, by its filters, exclusions and quoted phrases."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -11,20 +11,22 @@ from castsearch.index.catalog import UNDATED
 from castsearch.index.schema import POSITION_BITS, SCHEMA
 from castsearch.index.snapshot import Snapshot
 from castsearch.search import matching
+from castsearch.search.mentions import mentions_of
 from castsearch.search.query import Query
 from castsearch.search.request import Filters
 from castsearch.text.dates import read_period
 from castsearch.text.words import fold
 
 _FEW_ROWS = 3_000
+_OF_EPISODES = ("show", "episode", "newest")
 
 
 @dataclass
 class Scope:
     snapshot: Snapshot
     entries: np.ndarray  # The episodes that pass, as a mask, so that array scans can skip the rest.
-    filters: list[tantivy.Query] = field(default_factory=list)
-    excluded: list[tantivy.Query] = field(default_factory=list)
+    filters: dict[str, tantivy.Query] = field(default_factory=dict)  # By the field that each one tests.
+    excluded: dict[str, tantivy.Query] = field(default_factory=dict)  # Likewise.
     phrases: list[tantivy.Query] = field(default_factory=list)
     note: str | None = None  # Why nothing can pass.
 
@@ -33,37 +35,52 @@ class Scope:
         return not (self.filters or self.excluded or self.phrases)
 
     def filtered(self, query: tantivy.Query) -> tantivy.Query:
-        """Add the filters and exclusions to a query that already asks for the quoted phrases."""
-        return self._narrowed(query, self.filters)
+        """For a query that already asks for the quoted phrases."""
+        return _narrowed(query, self.filters.values(), self.excluded.values())
 
     def narrowed(self, query: tantivy.Query) -> tantivy.Query:
-        return self._narrowed(query, self.filters + self.phrases)
+        return _narrowed(query, [*self.filters.values(), *self.phrases], self.excluded.values())
+
+    def filtered_but_for(self, name: str, query: tantivy.Query) -> tantivy.Query:
+        """Apply every filter but one, to count what each choice in its menu would list."""
+        return _narrowed(query, [self.filters[each] for each in self.filters if each != name], self.excluded.values())
+
+    def of_episodes(self, query: tantivy.Query) -> tantivy.Query:
+        """Apply only the filters that test an episode as a whole."""
+        required, excluded = (
+            [each[name] for name in _OF_EPISODES if name in each] for each in (self.filters, self.excluded)
+        )
+        return _narrowed(query, required, excluded)
 
     def admits(self, rows: np.ndarray) -> np.ndarray:
         """Return a mask of the rows that pass."""
         if self.is_whole:
             return self.entries[self.snapshot.catalog.rows["entry"][rows]]
         searcher = self.snapshot.searcher
-        asked = self.narrowed(matching.rows_query(rows) if len(rows) <= _FEW_ROWS else tantivy.Query.all_query())
+        asked = self.narrowed(matching.rows_query(rows) if len(rows) <= _FEW_ROWS else matching.every_row())
         most = len(rows) if len(rows) <= _FEW_ROWS else matching.count_matches(searcher, asked)
         return np.isin(rows, matching.top_rows(self.snapshot, matching.unscored(asked), most)[0])
 
-    def _narrowed(self, query: tantivy.Query, required: list[tantivy.Query]) -> tantivy.Query:
-        clauses = [(Occur.Must, matching.unscored(each)) for each in required]
-        clauses += [(Occur.MustNot, each) for each in self.excluded]
-        return tantivy.Query.boolean_query([(Occur.Must, query), *clauses]) if clauses else query
+
+def _narrowed(
+    query: tantivy.Query, required: Iterable[tantivy.Query], excluded: Iterable[tantivy.Query]
+) -> tantivy.Query:
+    clauses = [(Occur.Must, matching.unscored(each)) for each in required] + [
+        (Occur.MustNot, each) for each in excluded
+    ]
+    return tantivy.Query.boolean_query([(Occur.Must, query), *clauses]) if clauses else query
 
 
 def scope_of(snapshot: Snapshot, query: Query, filters: Filters, last_segment_id: int | None = None) -> Scope:
     """Build a search's scope. `last_segment_id` leaves out what has arrived since the first page was served."""
-    catalog, vocabulary = snapshot.catalog, snapshot.catalog.vocabulary
+    catalog = snapshot.catalog
     scope = Scope(snapshot, catalog.live_entries)
 
     def inline(*names: str) -> list[str]:
         return [value for name, value in query.filters if name in names]
 
     def keep_episodes(field: str, column: str, values: list[int]) -> None:
-        scope.filters.append(_one_of(field, values))
+        scope.filters[field] = _one_of(field, values)
         scope.entries = scope.entries & np.isin(catalog.entries[column], values)
 
     if shows := [*filters.shows, *inline("show")]:
@@ -72,21 +89,24 @@ def scope_of(snapshot: Snapshot, query: Query, filters: Filters, last_segment_id
     if filters.episode_id is not None:
         keep_episodes("episode", "episode_id", [filters.episode_id])
     if speakers := [*filters.speakers, *inline("speaker")]:
-        scope.filters.append(_one_of("speaker", found := _named(snapshot.folded_speakers, speakers)))
+        scope.filters["speaker"] = _one_of("speaker", found := _named(snapshot.folded_speakers, speakers))
         scope.note = scope.note if found else f"No speaker is called “{speakers[0]}”."
     starts = [read_period(each)[0].timestamp() for each in (filters.date_from, *inline("from", "date")) if each]
     ends = [read_period(each)[1].timestamp() for each in (filters.date_to, *inline("to", "date")) if each]
     if starts or ends:
         _keep_period(scope, int(max(starts, default=UNDATED + 1)), int(min(ends, default=-UNDATED)))
     if last_segment_id is not None and last_segment_id < snapshot.last_segment_id:
-        scope.filters.append(tantivy.Query.range_query(SCHEMA, "segment", FieldType.Integer, None, last_segment_id))
-    scope.excluded = [matching.atom_query(vocabulary, atom) for atom in query.excluded]
+        scope.filters["segment"] = tantivy.Query.range_query(
+            SCHEMA, "segment", FieldType.Integer, None, last_segment_id
+        )
+    if query.excluded:
+        scope.excluded["words"] = mentions_of(snapshot, Query([query.excluded])).query
     if shows := inline("-show"):
-        scope.excluded.append(_one_of("show", _shows_named(snapshot.show_titles, shows)))
+        scope.excluded["show"] = _one_of("show", _shows_named(snapshot.show_titles, shows))
     if speakers := inline("-speaker"):
-        scope.excluded.append(_one_of("speaker", _named(snapshot.folded_speakers, speakers)))
-    if quoted := [group for group in query.groups if any(atom.quoted for atom in group)]:
-        scope.phrases.append(matching.groups_query(vocabulary, quoted))
+        scope.excluded["speaker"] = _one_of("speaker", _named(snapshot.folded_speakers, speakers))
+    if quoted := [at for at, group in enumerate(query.groups) if any(atom.quoted for atom in group)]:
+        scope.phrases = [mentions_of(snapshot, query).group_queries[at] for at in quoted]
     return scope
 
 
@@ -96,7 +116,7 @@ def _keep_period(scope: Scope, start: int, end: int) -> None:
     # The key is the second, less the segment's position: see index.schema.sort_keys.
     low, high = ((start - 1) << POSITION_BITS) + 1, (end - 1) << POSITION_BITS
     within = tantivy.Query.range_query(SCHEMA, "newest", FieldType.Integer, low, max(low, high))
-    scope.filters.append(within if start < end else tantivy.Query.empty_query())
+    scope.filters["newest"] = within if start < end else tantivy.Query.empty_query()
 
 
 def _one_of(field: str, values: Sequence[int]) -> tantivy.Query:

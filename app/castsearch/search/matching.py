@@ -1,18 +1,17 @@
 """Turn a parsed query into Tantivy queries. Tantivy's own parser would expose our fields, so it is never used."""
 
+import math
 import re
 from collections.abc import Iterable, Sequence
 
 import numpy as np
 from tantivy import Occur, Query, Searcher
 
-from castsearch.index.schema import SCHEMA, bridge
+from castsearch.index.schema import NO_ROW, SCHEMA, bridge
 from castsearch.index.snapshot import Snapshot
 from castsearch.index.vocabulary import Vocabulary
-from castsearch.search.query import Atom
-from castsearch.text.words import fold
 
-_MOST_SCORED_COMPLETIONS = 50
+_MOST_SCORED = 50
 
 
 def any_of(queries: Iterable[Query]) -> Query:
@@ -20,11 +19,30 @@ def any_of(queries: Iterable[Query]) -> Query:
 
 
 def all_of(queries: Iterable[Query]) -> Query:
-    return _combine(Occur.Must, list(queries) or [Query.all_query()])
+    return _combine(Occur.Must, list(queries) or [every_row()])
 
 
-def term_query(vocabulary: Vocabulary, term: int) -> Query:
-    return Query.term_query(SCHEMA, "terms", vocabulary.terms[term], "freq")
+def every_row() -> Query:
+    """Match every segment. The index also has a document for each episode with no transcript."""
+    return Query.all_query().and_must_not_match(Query.term_query(SCHEMA, "row", NO_ROW, "basic"))
+
+
+def term_query(vocabulary: Vocabulary, term: int, field: str = "terms") -> Query:
+    return Query.term_query(SCHEMA, field, vocabulary.terms[term], "freq")
+
+
+def terms_query(vocabulary: Vocabulary, terms: Sequence[int], field: str = "terms") -> Query:
+    """Match any of some terms."""
+    return _any_in_field(field, [vocabulary.terms[term] for term in terms])
+
+
+def words_query(vocabulary: Vocabulary, words: Sequence[int], field: str = "words") -> Query:
+    """Match any of some words, as they are spelled."""
+    return _any_in_field(field, list(dict.fromkeys(vocabulary.spellings[word] for word in words)))
+
+
+def written_query(form: str) -> Query:
+    return Query.term_query(SCHEMA, "written", form, "basic")
 
 
 def rows_query(rows: np.ndarray) -> Query:
@@ -35,25 +53,18 @@ def unscored(query: Query) -> Query:
     return Query.const_score_query(query, 0.0)
 
 
-def atom_query(vocabulary: Vocabulary, atom: Atom) -> Query:
-    if atom.kind == "phrase":
-        return phrase_query([fold(word) for word in atom.words], open_ended=atom.is_open_ended)
-    whole = atom.words[:-1] if atom.kind == "prefix" else atom.words
-    parts = [any_of(term_query(vocabulary, term) for term in vocabulary.terms_for(word)) for word in whole]
-    return all_of([*parts, _prefix_query(vocabulary, atom.words[-1])] if atom.kind == "prefix" else parts)
+def phrase_query(words: Sequence[str], *, open_ended: bool = False, tied_step: int | None = None) -> Query:
+    """Match inside a segment, or across a cut that was made for length; that belongs to the segment before the cut.
 
-
-def groups_query(vocabulary: Vocabulary, groups: Sequence[Sequence[Atom]]) -> Query:
-    """Every group, and any atom of each, scored by BM25."""
-    distinct = dict.fromkeys(map(tuple, groups))
-    return all_of(any_of(atom_query(vocabulary, atom) for atom in group) for group in distinct)
-
-
-def phrase_query(words: Sequence[str], *, open_ended: bool = False) -> Query:
-    """Inside a segment, or across a cut that was made for length; that match belongs to the segment before the cut."""
-    in_order = _in_order_open_ended if open_ended else _in_order
-    across = (in_order("bridge", bridge(words[:cut], words[cut:])) for cut in range(1, len(words)))
-    return any_of([in_order("words", words), *across])
+    The segment must also have the word at `tied_step` tied to the next by a hyphen or dot.
+    """
+    ordered = in_order_open_ended if open_ended else in_order
+    across = (ordered("bridge", bridge(words[:cut], words[cut:])) for cut in range(1, len(words)))
+    phrase = any_of([ordered("words", words), *across])
+    if tied_step is None:
+        return phrase
+    tied = written_query("-".join(words[tied_step : tied_step + 2]))
+    return tied if len(words) == 2 else phrase.and_must_match(unscored(tied))
 
 
 def top_rows(
@@ -72,24 +83,48 @@ def count_matches(searcher: Searcher, query: Query) -> int:
 
 def count_by(searcher: Searcher, query: Query, field: str, most: int) -> dict[int, int]:
     """How many matches have each value of a field, commonest first."""
-    asked = {"counts": {"terms": {"field": field, "size": most, "segment_size": max(most, 10_000)}}}
+    asked = {"counts": {"terms": {"field": field, "size": max(most, 1), "segment_size": max(most, 10_000)}}}
     return {int(each["key"]): each["doc_count"] for each in searcher.aggregate(query, asked)["counts"]["buckets"]}
 
 
-def _prefix_query(vocabulary: Vocabulary, prefix: str) -> Query:
-    words = list(dict.fromkeys(vocabulary.folded[word] for word in vocabulary.words_starting(prefix)))
-    if len(words) > _MOST_SCORED_COMPLETIONS:
-        return Query.term_set_query(SCHEMA, "words", words)
-    return any_of(_in_order("words", [word]) for word in words)
+def has_match(snapshot: Snapshot, query: Query) -> bool:
+    return count_matches(snapshot.searcher, query) > 0
 
 
-def _in_order(field: str, words: Sequence[str]) -> Query:
+def every_match(snapshot: Snapshot, query: Query, order: str | None = None) -> tuple[np.ndarray, np.ndarray]:
+    """Return what `top_rows` does, with no limit."""
+    return top_rows(snapshot, query, count_matches(snapshot.searcher, query), order=order)
+
+
+def rows_matching(snapshot: Snapshot, query: Query, rows: np.ndarray) -> np.ndarray:
+    """Return those of some rows that match, in any order."""
+    return top_rows(snapshot, unscored(rows_query(rows).and_must_match(query)), len(rows))[0] if len(rows) else rows
+
+
+def segments_with(snapshot: Snapshot, terms: Iterable[int]) -> int:
+    """Add up how many segments have each term."""
+    return sum(snapshot.searcher.doc_freq("terms", snapshot.catalog.vocabulary.terms[term]) for term in terms)
+
+
+def rarity(snapshot: Snapshot, segments: int) -> float:
+    """Return BM25's inverse document frequency for what so many segments say."""
+    segments = max(segments, 1)
+    return math.log1p((max(snapshot.searcher.num_docs - segments, 0) + 0.5) / (segments + 0.5))
+
+
+def _any_in_field(field: str, values: list[str]) -> Query:
+    if len(values) > _MOST_SCORED:
+        return Query.term_set_query(SCHEMA, field, values)
+    return any_of(in_order(field, [value]) for value in values)
+
+
+def in_order(field: str, words: Sequence[str]) -> Query:
     if len(words) == 1:  # Tantivy panics on a phrase of one word.
         return Query.term_query(SCHEMA, field, words[0], "freq")
     return Query.phrase_query(SCHEMA, field, list(words))
 
 
-def _in_order_open_ended(field: str, words: Sequence[str]) -> Query:
+def in_order_open_ended(field: str, words: Sequence[str]) -> Query:
     """One more character may follow the last word."""
     patterns = [re.escape(word) for word in words]
     patterns[-1] += ".?"

@@ -5,16 +5,17 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from castsearch.text.dates import read_period
-from castsearch.text.words import is_unspaced, split_words
+from castsearch.text.marks import CAPITALS, DOTTED, JOINED, marked_words
+from castsearch.text.words import fold, is_unspaced, split_words
 from castsearch_ingest.errors import BadInput
 
 LONGEST_QUERY = 2_000
 MOST_PREFIXES = 20
 
-_QUOTES = '"“”„«»「」'
-_ITEM = re.compile(
-    rf"(?P<minus>(?<!\S)-(?!-))?(?:(?P<filter>(?i:show|speaker|from|to|date)):)?"
-    rf"(?:[{_QUOTES}](?P<quoted>[^{_QUOTES}]*)[{_QUOTES}]|(?P<bare>[^\s{_QUOTES}]+))"
+QUOTES = '"“”„«»「」'
+ITEM = re.compile(
+    rf"(?P<minus>(?<!\S)-(?!-))?(?:(?P<filter>(?i:show|speaker|from|to|date|also)):)?"
+    rf"(?:[{QUOTES}](?P<quoted>[^{QUOTES}]*)[{QUOTES}]|(?P<bare>[^\s{QUOTES}]+))"
 )
 
 
@@ -25,6 +26,8 @@ class Atom:
     kind: Literal["words", "phrase", "prefix"]
     words: tuple[str, ...]
     quoted: bool = False  # A run of Chinese or Japanese is a phrase too, but `best` need not insist on it.
+    is_tied: bool = False  # Its words were typed with hyphens or dots between them, so they go together.
+    acronym: str | None = None  # Typed as "IT" or ".NET" are. This is its form in the index's `written` field.
 
     @property
     def is_open_ended(self) -> bool:
@@ -37,6 +40,8 @@ class Query:
     groups: list[list[Atom]] = field(default_factory=list)  # All groups must match; in a group, any one atom.
     excluded: list[Atom] = field(default_factory=list)
     filters: list[tuple[str, str]] = field(default_factory=list)  # The name of an exclusion starts with a minus.
+    # Spellings that count as some of the words, or as all of them if none are named: (those words, the spelling).
+    also: list[tuple[tuple[str, ...], tuple[str, ...]]] = field(default_factory=list)
     text: str = ""  # What is asked for, as typed but without syntax.
     note: str | None = None  # Why something that looks like a filter was read as text.
 
@@ -52,8 +57,8 @@ class Query:
 def parse_query(text: str) -> Query:
     if len(text) > LONGEST_QUERY:
         raise BadInput(f"A query may have {LONGEST_QUERY:,} characters, and this one has {len(text):,}")
-    query, items, found = Query(), [], list(_ITEM.finditer(text.encode(errors="replace").decode()))
-    filters = {at for at, item in enumerate(found) if _take_filter(query, item)}
+    query, items, found = Query(), [], list(ITEM.finditer(text.encode(errors="replace").decode()))
+    filters = {at for at, item in enumerate(found) if take_filter(query, item)}
     for at, item in enumerate(found):
         value = item["bare"] or item["quoted"]
         if at in filters or (item[0] == "OR" and {at - 1, at + 1} <= filters):  # Several shows already mean either.
@@ -81,11 +86,18 @@ def parse_query(text: str) -> Query:
     return query
 
 
-def _take_filter(query: Query, item: re.Match) -> bool:
+def take_filter(query: Query, item: re.Match) -> bool:
+    """Add an item to the query if it is a filter or a further spelling, and say whether it was."""
     name, value = (item["filter"] or "").lower(), item["bare"] or item["quoted"]
     is_date = name in ("from", "to", "date")
     if not name or not value.strip() or (is_date and item["minus"]):
         return False
+    if name == "also":
+        meant, _, spelling = value.rpartition("=")
+        if item["minus"] or not split_words(spelling):
+            return False
+        query.also.append((tuple(split_words(meant)), tuple(split_words(spelling))))
+        return True
     if is_date:
         try:
             read_period(value)
@@ -97,13 +109,21 @@ def _take_filter(query: Query, item: re.Match) -> bool:
 
 
 def _atom(text: str, quoted: bool) -> Atom | None:
-    words = split_words(text)
+    words, marks = marked_words(text)
     if not words:
         return None
+    is_tied = len(words) > 1 and all(mark & JOINED for mark in marks[:-1])
+    acronym = _acronym(words[0], marks[0]) if len(words) == 1 else None
     if is_unspaced(words[-1]) and len(words) == 1:
         return Atom("prefix", tuple(words), quoted)  # One character starts many pairs.
     if is_unspaced(words[-1]) and is_unspaced(words[-2]) and len(words[-2]) == 2:
         words.pop()  # The last pair holds the last character, whatever follows it in the text.
     if quoted or is_unspaced(text):
-        return Atom("phrase", tuple(words), quoted)
-    return Atom("prefix" if text.endswith("*") and len(words[-1]) > 1 else "words", tuple(words))
+        return Atom("phrase", tuple(words), quoted, is_tied, acronym)
+    if text.endswith("*") and len(words[-1]) > 1:
+        return Atom("prefix", tuple(words))
+    return Atom("words", tuple(words), False, is_tied, acronym)
+
+
+def _acronym(word: str, mark: int) -> str | None:
+    return f".{fold(word)}" if mark & DOTTED else fold(word).upper() if mark & CAPITALS else None

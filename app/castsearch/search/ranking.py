@@ -2,16 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 import numpy as np
 import tantivy
 
 from castsearch.search import matching
 from castsearch.search.answer import Reason
-from castsearch.search.request import Sort
+
+if TYPE_CHECKING:
+    from castsearch.search.phonetic.matches import PhoneticMatch
 
 MOST_RANKED = 1_000  # Where a mode that scores every segment ends its list.
-_BEST_FEW = 10
 
 
 @dataclass(frozen=True)
@@ -32,16 +34,10 @@ class Ranking:
     rows: np.ndarray = field(default_factory=lambda: np.empty(0, np.int64))
     scores: np.ndarray = field(default_factory=lambda: np.empty(0))
     rest: tantivy.Query | None = None
-    sure: np.ndarray | None = None  # Those of `rows` that are more than related to the query; None is all of them.
-    note: str | None = None
-
-    def listed(self, sort: Sort) -> np.ndarray:
-        """Those of `rows` that the list holds. By date a weak hit could come first, so it keeps to the sure ones."""
-        if sort == "relevance" or self.sure is None:
-            return self.rows
-        return self.sure if len(self.sure) else self.rows[:_BEST_FEW]
+    # What the ranker heard among its candidates, which saves listening again. None if it did not listen.
+    sound_matches: "list[PhoneticMatch] | None" = None
 
     def query_for(self, rows: np.ndarray) -> tantivy.Query:
-        """These rows, and the further matches."""
+        """Match these rows, and the further matches."""
         scored = [matching.rows_query(rows)] if len(rows) else []
         return matching.any_of(scored if self.rest is None else [*scored, self.rest])

@@ -31,6 +31,7 @@ class SearchRequest:
     limit: int = 10
     cursor: str | None = None
     counts: bool = False
+    related: bool | None = None  # Whether to list hits that do not say the whole query. See `listing.list_hits`.
 
 
 def read_cursor(cursor: str | None, length: int) -> tuple[int, ...] | None:

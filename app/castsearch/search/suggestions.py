@@ -6,14 +6,14 @@ import numpy as np
 
 from castsearch.index.snapshot import Snapshot
 from castsearch.index.topic_space import best_first
-from castsearch.search.matching import count_matches, phrase_query
-from castsearch.text.languages import DEFAULT_LANGUAGE, is_stop_word
+from castsearch.search.matching import any_of, count_matches, phrase_query
+from castsearch.search.query import ITEM, QUOTES
 from castsearch.text.words import fold, split_words
 
 _LAST_NAME = re.compile(r'(?i).*(?<!\S)(?P<typed>(?P<filter>show|speaker):["“]?(?P<name>[^"“”]*))')
 _LAST_WORD = re.compile(r"\w[\w'’]*$")
 _LOOKED_AT = 100  # Characters, from the end.
-_WEIGHED = 30  # Of the commonest completions, those that follow the word before come first.
+_WEIGHED = 60  # Of the commonest completions, those that are said after the word before are offered.
 
 
 def suggest(snapshot: Snapshot, typed: str, most: int) -> list[str]:
@@ -35,12 +35,26 @@ def _with_words(snapshot: Snapshot, typed: str, most: int) -> list[str]:
         return []
     vocabulary = snapshot.catalog.vocabulary
     words = np.array(vocabulary.words_starting(last[0]), np.intp)
-    best = words[best_first(snapshot.catalog.word_counts[words] * ~vocabulary.is_stop_word[words], _WEIGHED + most)]
-    completions = list(dict.fromkeys(vocabulary.words[word] for word in best))
-    earlier = [fold(word) for word in split_words(before[-_LOOKED_AT:])[-1:]]
-    if earlier and not is_stop_word(earlier[0], DEFAULT_LANGUAGE):
-        completions.sort(key=lambda word: -count_matches(snapshot.searcher, phrase_query([*earlier, fold(word)])))
-    return [before + word for word in completions[:most]]
+    counts = snapshot.catalog.word_counts[words] * ~vocabulary.is_stop_word[words]
+    if (earlier := _word_before(before)) is None:
+        completions = dict.fromkeys(vocabulary.words[word] for word in words[best_first(counts, 2 * most)])
+        return [before + word for word in completions][:most]
+    pairs = {}
+    for word in dict.fromkeys(vocabulary.words[word] for word in words[best_first(counts, _WEIGHED)]):
+        phrases = map(phrase_query, vocabulary.phrase_spellings((earlier, word)))
+        pairs[word] = count_matches(snapshot.searcher, any_of(phrases))
+    return [before + word for word in sorted(pairs, key=lambda word: -pairs[word]) if pairs[word]][:most]
+
+
+def _word_before(text: str) -> str | None:
+    """Return the word that a completion would follow; None if what comes before it is syntax, or nothing."""
+    items = list(ITEM.finditer(text[-_LOOKED_AT:]))
+    if not items or text.endswith((" -", *QUOTES)):
+        return None
+    last = items[-1]
+    if last[0] == "OR" or last["filter"] or last["minus"] or last["quoted"] is not None or last[0].endswith("*"):
+        return None
+    return next(reversed(split_words(last[0])), None)
 
 
 def _speakers(snapshot: Snapshot) -> list[str]:

@@ -6,6 +6,7 @@ from typing import Any
 
 import regex
 
+from castsearch.text.spellings import simplified, standard_spelling
 from castsearch.text.words import fold, is_unspaced, split_words
 from castsearch_ingest.errors import BadInput
 
@@ -48,7 +49,7 @@ def checked_language(tag: str | None) -> str | None:
 
 def term(word: str, language: str) -> str:
     """What all forms of a word share, such as "en:run". It names the language, since stems collide between them."""
-    stemmer = _stemmer(language)
+    stemmer, word = _stemmer(language), standard_spelling(word, language)
     while not word.isascii() and (particle := _KOREAN_PARTICLE.search(word)):
         word = word[: particle.start()]
     with _stemming:
@@ -56,9 +57,17 @@ def term(word: str, language: str) -> str:
     return f"{language}:{fold(stem or word)}"
 
 
+def renewed_term(stored: str, word: str) -> str:
+    """Return today's name for a term that was stored with one of its words. Spellings were once kept apart."""
+    language = stored.partition(":")[0]
+    is_unchanged = word.isascii() and standard_spelling(word, language) == word
+    return stored if is_unchanged else term(word, language)
+
+
 def is_stop_word(word: str, language: str) -> bool:
     # A pair of Japanese characters that includes hiragana is nearly always grammar.
-    return fold(word) in _stop_words(language) or (is_unspaced(word) and _HIRAGANA.search(word) is not None)
+    is_grammar = is_unspaced(word) and _HIRAGANA.search(word) is not None
+    return is_grammar or fold(simplified(word, language)) in _stop_words(language)
 
 
 def content_text(text: str, language: str) -> str:

@@ -6,6 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
+from castsearch.text.languages import renewed_term
+
 PROBABILISTIC_MODELS = frozenset({"plsi", "lda", "unigrams"})
 TINY = 1e-30  # Stands in for zero under a division; float32 can still hold it.
 
@@ -37,7 +39,10 @@ class TopicModel:
     def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> "TopicModel":
         name, terms, words = (arrays[field].tobytes().decode() for field in ("name", "terms", "words"))
         numbers = (arrays["term_topic"], arrays["topic_prior"], arrays["lsi_terms"])
-        return cls(name, terms.split("\n"), words.split("\n"), *numbers, int(arrays["subject_terms"]))
+        term_list, word_list = terms.split("\n"), words.split("\n")
+        if "standard_spellings" not in arrays:
+            term_list = list(map(renewed_term, term_list, word_list))
+        return cls(name, term_list, word_list, *numbers, int(arrays["subject_terms"]))
 
     def to_arrays(self) -> dict[str, np.ndarray]:
         texts = {"name": self.name, "terms": "\n".join(self.terms), "words": "\n".join(self.words)}
@@ -46,6 +51,7 @@ class TopicModel:
             "topic_prior": self.topic_prior,
             "lsi_terms": self.lsi_terms,
             "subject_terms": np.array(self.subject_terms),
+            "standard_spellings": np.array(True),  # A model without this has both "en:colour" and "en:color".
         }
 
     @property
@@ -55,8 +61,8 @@ class TopicModel:
 
     @cached_property
     def term_index(self) -> dict[str, int]:
-        """The row of each term."""
-        return {term: row for row, term in enumerate(self.terms)}
+        """The row of each term, or its first row if two spellings had one each."""
+        return {term: row for row, term in reversed(list(enumerate(self.terms)))}
 
     @cached_property
     def languages(self) -> list[str]:

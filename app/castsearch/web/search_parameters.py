@@ -8,6 +8,7 @@ from castsearch.search.request import MOST_HITS, Filters, Mode, SearchRequest, S
 from castsearch.store.tables import LARGEST_ID
 
 _DATE = "A year, month, day or moment, such as 2024-06. Both ends are included."
+_RELATED = "Also list hits that do not say the whole query. By default, a list by date does not."
 
 
 async def _search_request(
@@ -22,10 +23,11 @@ async def _search_request(
     limit: Annotated[int, Query(ge=1, le=MOST_HITS)] = 10,
     cursor: Annotated[str | None, Query(description="The previous answer's `next_cursor`.")] = None,
     counts: Annotated[bool, Query(description="Also count the hits, by show and by speaker.")] = False,
+    related: Annotated[bool | None, Query(description=_RELATED)] = None,
 ) -> SearchRequest:
     shows, speakers = (tuple(name for name in names if name.strip()) for names in (show, speaker))
     filters = Filters(shows, speakers, date_from or None, date_to or None, episode)
-    return SearchRequest(q, mode, filters, sort, limit, cursor, counts)
+    return SearchRequest(q, mode, filters, sort, limit, cursor, counts, related)
 
 
 Searching = Annotated[SearchRequest, Depends(_search_request)]

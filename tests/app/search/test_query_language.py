@@ -163,10 +163,10 @@ def test_a_filter_that_cannot_hold_says_why(site, q, note):
 def test_a_count_is_what_its_filter_then_gives(site):
     speakers = ask(site, "anchor rus*", "best", counts=True)["counts"]["speakers"]
 
-    assert {each["count"] > 0 for each in speakers} == {True, False}
+    assert speakers
     for speaker in speakers:
         narrowed = ask(site, "anchor rus*", "best", counts=True, speaker=speaker["name"])
-        assert (narrowed["counts"]["total"], bool(narrowed["hits"])) == (speaker["count"], True)
+        assert (narrowed["counts"]["total"], len(narrowed["hits"])) == (speaker["count"], speaker["count"])
 
 
 def test_a_completion_that_follows_the_word_before_comes_first(site):

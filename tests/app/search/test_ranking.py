@@ -108,9 +108,9 @@ def test_pages_and_counts_add_up_to_the_whole_list(trained, mode, sort):
     found, counts = whole["hits"], whole["counts"]
 
     assert every_page(trained, "search", "hits", q="anchor", mode=mode, sort=sort, limit=13) == found
-    assert counts["total"] + counts["related"] == len(found) > 13
-    if mode != "topic":
-        found = [hit for hit in found if hit["highlights"]]
+    assert counts["listed"] == len(found) > 13
+    assert counts["related"] == sum(not hit["highlights"] for hit in found)
+    found = hits(trained, "anchor")
     assert {each["name"]: each["count"] for each in counts["shows"] if each["count"]} == Counter(
         hit["episode"]["show"]["title"] for hit in found
     )

@@ -9,13 +9,13 @@ from castsearch.index.catalog import Catalog
 from castsearch.search import matching
 from castsearch.search.best import kernels
 from castsearch.search.best.kernels import STARTS_FORM, Patterns
-from castsearch.search.concepts import LONGEST_FORM, Concept, Form, concepts_of, forms_of
+from castsearch.search.concepts import Concept, Form, concepts_of, forms_of
 from castsearch.search.filters import Scope
+from castsearch.search.forms import LONGEST_FORM
 from castsearch.search.phonetic import matches
 from castsearch.search.phonetic.matches import PhoneticKey
 from castsearch.search.query import Query
 from castsearch.search.weights import PHONETIC, RERANK, RETRIEVE
-from castsearch.text.words import fold
 
 
 @dataclass(frozen=True)
@@ -44,16 +44,10 @@ def analyse(scope: Scope, query: Query) -> AnalysedQuery:
 
 def retrieve(scope: Scope, analysed: AnalysedQuery, all_words: tantivy.Query) -> np.ndarray:
     """Return the candidate rows that pass the scope, in ascending order."""
-    found = [_by_words(scope, analysed), by_sound(scope, analysed.sounds), _by_meaning(scope, analysed)]
+    found = [_by_words(scope, analysed), matches.by_sound(scope, analysed.sounds), _by_meaning(scope, analysed)]
     if 1 < len(analysed.concepts) <= PHONETIC.longest_name or scope.phrases:
         found.append(_top(scope, all_words, RETRIEVE.by_all_words))
     return np.unique(np.concatenate(found))
-
-
-def by_sound(scope: Scope, sounds: list[PhoneticKey]) -> np.ndarray:
-    if not sounds:
-        return np.empty(0, np.int64)
-    return _top(scope, scope.narrowed(matches.candidates_query(scope.snapshot.catalog, sounds)), RETRIEVE.by_sound)
 
 
 def _by_words(scope: Scope, analysed: AnalysedQuery) -> np.ndarray:
@@ -61,7 +55,12 @@ def _by_words(scope: Scope, analysed: AnalysedQuery) -> np.ndarray:
     terms = [term for concept in analysed.concepts for term in concept.terms]
     terms += [form.terms[0] for form in analysed.forms if len(form.terms) == 1]
     # Phrases are asked for apart: among terms they would cost Tantivy its shortcut past blocks that cannot win.
-    phrases = [matching.phrase_query(list(map(fold, form.words))) for form in analysed.forms if len(form.terms) > 1]
+    phrases = [
+        matching.phrase_query(spelled)
+        for form in analysed.forms
+        if len(form.terms) > 1
+        for spelled in vocabulary.phrase_spellings(form.words)
+    ]
     query = scope.narrowed(matching.any_of(matching.term_query(vocabulary, term) for term in dict.fromkeys(terms)))
     rows = _top(scope, query, RETRIEVE.by_words)
     if len(rows) == RETRIEVE.by_words and repeated_rows(catalog, rows, RETRIEVE.repeats_sample).mean() > 1 / 2:

@@ -1,6 +1,6 @@
 """Topic-expanded search, ranked by p(d|d*), and the panel of the query's top topics."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from castsearch.index.topic_space import TOP_ROWS, best_first
 from castsearch.search.answer import Hit, Reason, TopicMatch
 from castsearch.search.filters import Scope, scope_of
 from castsearch.search.hits import build_hits
-from castsearch.search.modes.keyword import word_finder
+from castsearch.search.mentions import mentions_of
 from castsearch.search.query import Query, parse_query
 from castsearch.search.ranking import MOST_RANKED, Evidence, Ranking
 from castsearch.search.request import Filters
@@ -60,12 +60,12 @@ def topics_of_rows(snapshot: Snapshot, rows: np.ndarray, note: str) -> QueryTopi
 
 
 def rank_by_topic(scope: Scope, query: Query, weights: np.ndarray | None) -> Ranking:
-    snapshot, find = scope.snapshot, word_finder(scope.snapshot.catalog, query)
+    snapshot, find = scope.snapshot, mentions_of(scope.snapshot, query).evidence
     if snapshot.space is None or weights is None:
         return Ranking(lambda _: Evidence())
     scores = snapshot.space.relevance(weights)
     rows = top_in_scope(scope, scores)
-    return Ranking(lambda row: Evidence(find(row), others=shared_topic(snapshot, row, weights)), rows, scores[rows])
+    return Ranking(lambda row: replace(find(row), others=shared_topic(snapshot, row, weights)), rows, scores[rows])
 
 
 def top_in_scope(scope: Scope, scores: np.ndarray) -> np.ndarray:
@@ -132,10 +132,10 @@ def typical_segments(
         every_score = snapshot.space.relevance(np.arange(len(snapshot.topics)) == position)
         rows = top_in_scope(scope_of(snapshot, Query(), filters), every_score)
         scores, real = every_score[rows], _are_examples(snapshot, topic, rows)
-    find, page = word_finder(snapshot.catalog, parse_query(" ".join(topic.keywords))), slice(offset, offset + limit)
+    find, page = mentions_of(snapshot, parse_query(" OR ".join(topic.keywords))).evidence, slice(offset, offset + limit)
     rows, scores = rows[real], scores[real]
     reasons = [Reason("topic", f"Typical of the topic “{topic.label}”", topic.id)]
-    return build_hits(snapshot, rows[page], scores[page], lambda row: Evidence(find(row), others=reasons))
+    return build_hits(snapshot, rows[page], scores[page], lambda row: replace(find(row), others=reasons))
 
 
 def _are_examples(snapshot: Snapshot, topic: StoredTopic, rows: np.ndarray) -> np.ndarray:

@@ -4,7 +4,7 @@ After Wei and Croft, p(w|d) = λ (c(w,d) + μ p(w)) / (|d| + μ) + (1 - λ) Σk 
 A score is the mean over the query's words of log(p(w|d) / p(w)), so 0 is as likely as in the archive at large.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import tantivy
@@ -15,8 +15,8 @@ from castsearch.search import matching
 from castsearch.search.answer import Reason
 from castsearch.search.concepts import concepts_of
 from castsearch.search.filters import Scope
+from castsearch.search.mentions import mentions_of
 from castsearch.search.modes.by_topic import shared_topic, top_in_scope
-from castsearch.search.modes.keyword import word_finder
 from castsearch.search.query import Query
 from castsearch.search.ranking import MOST_RANKED, Evidence, Ranking
 from castsearch.text.fillers import can_carry_a_subject
@@ -76,7 +76,7 @@ def _rank(
     snapshot, words = scope.snapshot, asked + added
     if not asked:
         return Ranking(lambda _: Evidence())
-    catalog, find = snapshot.catalog, word_finder(snapshot.catalog, query)
+    catalog, find = snapshot.catalog, mentions_of(snapshot, query).evidence
     any_word = matching.any_of(
         tantivy.Query.boost_query(matching.term_query(catalog.vocabulary, term), word.weight)
         for word in words
@@ -91,9 +91,9 @@ def _rank(
 
     def explain(row: int) -> Evidence:
         topic = shared_topic(snapshot, row, topics) if snapshot.space and snapshot.space.model.probabilistic else []
-        return Evidence(find(row), others=_related_words(catalog, row, related) + topic)
+        return replace(find(row), others=_related_words(catalog, row, related) + topic)
 
-    return Ranking(explain, rows[best], scores[best], sure=rows[best][counts[best, : len(asked)].any(axis=1)])
+    return Ranking(explain, rows[best], scores[best])
 
 
 def _tokens(catalog: Catalog, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -10,10 +10,11 @@ import tantivy
 from castsearch.index.catalog import Catalog
 from castsearch.index.topic_space import best_first
 from castsearch.search import matching
-from castsearch.search.concepts import Concept
+from castsearch.search.concepts import Concept, concepts_of
+from castsearch.search.filters import Scope
 from castsearch.search.phonetic.index import sound_index
 from castsearch.search.query import Query
-from castsearch.search.weights import PHONETIC
+from castsearch.search.weights import PHONETIC, RETRIEVE
 from castsearch.text import confusions
 from castsearch.text.sounds import sound_keys
 
@@ -29,6 +30,7 @@ class PhoneticKey:
     key: str
     concepts: list[int]
     words: int
+    word: str | None  # The one word that it is the key of, if it is not the whole query's.
     is_part: bool  # The query has other words, so hearing this alone says less.
     is_of_known_words: bool  # Several words that the archive has, as in most names and in no nonsense.
     gains: np.ndarray  # How well each word of the vocabulary fits a piece of it.
@@ -43,8 +45,10 @@ class PhoneticMatch:
     """The run of words in each candidate that sounds most like one key."""
 
     sound: PhoneticKey
+    rows: np.ndarray
     likeness: np.ndarray  # 1 is the same sound, and 0 is nothing like it.
     spans: np.ndarray
+    probability: np.ndarray
     convincing: np.ndarray  # Closer than chance is likely to come anywhere in an archive of this size.
 
 
@@ -59,18 +63,54 @@ def phonetic_keys(catalog: Catalog, query: Query, concepts: list[Concept]) -> li
     whole, sounds = "".join(keys[len(rare) :]), []
     if _is_distinctive(whole) and all(keys):  # A word in another script has no key.
         sounds.append(
-            PhoneticKey(whole, loose, len(words), False, all(each.segments for each in concepts), index.gains(whole))
+            PhoneticKey(
+                whole, loose, len(words), None, False, all(each.segments for each in concepts), index.gains(whole)
+            )
         )
     shared = sounds[0].gains if sounds else None  # The pieces of the whole include those of its words.
     for key, at in zip(keys, rare, strict=False):
         if _is_distinctive(key):
             sounds.append(
-                PhoneticKey(key, [at], 1, len(concepts) > 1, False, index.gains(key) if shared is None else shared)
+                PhoneticKey(
+                    key,
+                    [at],
+                    1,
+                    concepts[at].word,
+                    len(concepts) > 1,
+                    False,
+                    index.gains(key) if shared is None else shared,
+                )
             )
     return sounds
 
 
-def candidates_query(catalog: Catalog, sounds: list[PhoneticKey]) -> tantivy.Query:
+def listen_for(scope: Scope, query: Query) -> list[PhoneticMatch]:
+    """Find the query's sound-alikes in scope, for a caller that has no candidates of its own."""
+    catalog = scope.snapshot.catalog
+    sounds = phonetic_keys(catalog, query, concepts_of(scope.snapshot, query))
+    rows = by_sound(scope, sounds)
+    return [match_sound(catalog, sound, rows) for sound in sounds] if len(rows) else []
+
+
+def by_sound(scope: Scope, sounds: list[PhoneticKey]) -> np.ndarray:
+    """Retrieve the rows in scope that are worth matching with these keys."""
+    if not sounds:
+        return np.empty(0, np.int64)
+    asked = scope.narrowed(_candidates_query(scope.snapshot.catalog, sounds))
+    return matching.top_rows(scope.snapshot, asked, RETRIEVE.by_sound)[0]
+
+
+def sound_spans(matches: list[PhoneticMatch], at: int, is_said: np.ndarray) -> list[tuple[int, int]]:
+    """Return where one candidate has a convincing sound-alike of concepts that it does not say."""
+    missing, spans = set(np.flatnonzero(~is_said).tolist()), []
+    for match in matches:
+        if match.convincing[at] and not missing.isdisjoint(match.sound.concepts):
+            missing -= set(match.sound.concepts)
+            spans.append((int(match.spans[at, 0]), int(match.spans[at, 1])))
+    return spans
+
+
+def _candidates_query(catalog: Catalog, sounds: list[PhoneticKey]) -> tantivy.Query:
     """Ask for the segments with words that fit pieces of a key. Several pieces in one segment add up."""
     costs = sound_index(catalog).word_costs
     gains: dict[int, int] = {}
@@ -96,7 +136,9 @@ def match_sound(catalog: Catalog, sound: PhoneticKey, rows: np.ndarray) -> Phone
     )
     costs, weight = found[:, 0], sound.weight
     likeness = np.where(found[:, 2] > 0, np.clip(1 - costs / weight, 0, 1), 0)
-    return PhoneticMatch(sound, likeness, found[:, 1:], (costs <= _allowance(catalog, sound)) & (likeness > 0))
+    return PhoneticMatch(
+        sound, rows, likeness, found[:, 1:], likeness, (costs <= _allowance(catalog, sound)) & (likeness > 0)
+    )
 
 
 def likeness_of_wording(catalog: Catalog, words: list[str], concepts: list[Concept], rows: np.ndarray) -> np.ndarray:

@@ -72,7 +72,8 @@ def test_written_and_spoken_forms_find_each_other(site, forms):
 def test_nonsense_finds_nothing(site, q):
     answer = ask(site, q, "best")
 
-    assert (answer["hits"], answer["topics"], answer["note"]) == ([], [], "Nothing was found.")
+    assert (answer["hits"], answer["topics"], answer["heard_as"]) == ([], [], [])
+    assert answer["note"].startswith("Nothing was found.")
 
 
 def test_a_repeated_ad_does_not_fill_the_first_page(site):

@@ -172,7 +172,7 @@ def test_a_note_stands_above_the_hits(visitor, monkeypatch):
 
 
 def test_the_count_sets_related_hits_apart():
-    assert [tally(Counts(*each, [], [])) for each in [(105, 44), (1, 1), (3, 0), (0, 7)]] == [
+    assert [tally(Counts(*each, sum(each), 0, [], [])) for each in [(105, 44), (1, 1), (3, 0), (0, 7)]] == [
         "149 segments: 105 say it all, and 44 more are related",
         "2 segments: 1 says it all, and 1 more is related",
         "3 segments",
