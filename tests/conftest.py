@@ -5,6 +5,7 @@ from fastapi.testclient import TestClient
 from castsearch import Castsearch
 from castsearch.archive import open_archive
 from castsearch.cli.main import main
+from castsearch.jobs.background import Background
 from castsearch.settings import read_settings
 from castsearch.web.app import create_app
 from tests.following import follower  # noqa: F401
@@ -45,6 +46,13 @@ def archive(environment):
 def facade(environment):
     with Castsearch(environment=environment) as opened:
         yield opened
+
+
+@pytest.fixture(autouse=True)
+def no_background_retraining(monkeypatch):
+    """A server retrains in another process when something is made private, which would race with a test."""
+    request = Background.request
+    monkeypatch.setattr(Background, "request", lambda self, *job: job == ("retrain",) or request(self, *job))
 
 
 OWNER = {"Authorization": "Bearer test-token"}

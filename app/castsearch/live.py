@@ -2,6 +2,7 @@
 
 import contextlib
 import logging
+import math
 import threading
 import time
 from collections.abc import Iterator
@@ -23,7 +24,7 @@ from castsearch.search.request import SearchRequest
 from castsearch.settings import Settings
 from castsearch.store import archive, listings
 from castsearch.store.archive import ArchiveState
-from castsearch.store.database import Connection, Database, describe_failure
+from castsearch.store.database import Connection, Database, DatabaseError, describe_failure
 from castsearch.store.derived import mixtures, models, topics, vectors
 from castsearch.topics.model import TopicModel
 from castsearch_ingest.errors import Unavailable
@@ -32,6 +33,7 @@ _POLL_SECONDS = 0.5
 _RETRY_SECONDS = 2
 _DOWNLOAD_RETRY_SECONDS = 600
 _CHECK_AGAIN_SECONDS = 60
+_GRACE_SECONDS = 2  # For the index to drop what was withdrawn, before visitors are refused.
 log = logging.getLogger(__name__)
 
 
@@ -46,12 +48,13 @@ class LiveSearch:
         self._serving = False
         self._suspect = self._damaged = False
         self._next_check = 0.0
-        with database.read() as connection:
-            self.stored_token: str = archive.get(connection).token  # A restore changes it.
+        self._refuse_visitors_from = math.inf
 
     def snapshot(self, owner: bool) -> Snapshot:
         if self._damaged:
             raise Unavailable("The index was damaged, and is being rebuilt. Try again shortly.")
+        if not owner and time.monotonic() >= self._refuse_visitors_from:
+            raise Unavailable("The index is out of date, and cannot be searched just now. Try again shortly.")
         return self._snapshots[owner]
 
     @property
@@ -69,14 +72,20 @@ class LiveSearch:
         with self._refreshing:
             with self._database.read() as connection:
                 about = archive.get(connection)
-            self.stored_token = about.token
             has_all = self._snapshots.keys() >= set(audiences)
             if has_all and all(self._is_current(each, about) for each in self._snapshots.values()):
                 return
-            current = self._caches()
-            for cache in dict.fromkeys(current[-1 if owner else 0] for owner in audiences):
-                cache.catch_up(wait=wait)
-            self._take_all(current, audiences)
+            if self._serving and self._holds_withdrawn_text():
+                self._refuse_visitors_from = min(self._refuse_visitors_from, time.monotonic() + _GRACE_SECONDS)
+                wait = True
+            with contextlib.ExitStack() as on_failure:
+                on_failure.callback(self._refuse_if_withdrawn)
+                current = self._caches()
+                for cache in dict.fromkeys(current[-1 if owner else 0] for owner in audiences):
+                    cache.catch_up(wait=wait)
+                self._take_all(current, audiences)
+                on_failure.pop_all()
+            self._refuse_visitors_from = math.inf
 
     @contextlib.contextmanager
     def following(self) -> Iterator[None]:
@@ -87,6 +96,7 @@ class LiveSearch:
             self.refresh(wait=False)
         except OSError:  # On a full disk, the index as it stands is better than none.
             self._take_all(self._caches(), (False, True))
+        self._refuse_if_withdrawn()
         thread = threading.Thread(target=self._follow, args=(stopping,), name="follow", daemon=True)
         thread.start()
         try:
@@ -111,6 +121,32 @@ class LiveSearch:
                 if (failure := describe_failure(error) or repr(error)) != last_failure:
                     log.warning("Cannot follow the archive: %s", failure)
                 last_failure = failure
+
+    def _refuse_if_withdrawn(self) -> None:
+        """Refuse visitors from now on, if a snapshot that could not be replaced would show them too much."""
+        with contextlib.suppress(DatabaseError):  # Then nothing can be changed either.
+            if self._holds_withdrawn_text(or_edited=True):
+                self._refuse_visitors_from = 0
+
+    def _holds_withdrawn_text(self, *, or_edited: bool = False) -> bool:
+        """Say whether the visitors' snapshot has what is now private or removed, or else corrected or hidden."""
+        if (snapshot := self._snapshots.get(False)) is None:
+            return False
+        catalog, held = snapshot.catalog, snapshot.catalog.entry_of_episode
+        with self._database.read() as connection:
+            if catalog.manifest.archive_uid != archive.get(connection).uid:
+                return True
+            changed = listings.changed_episodes(connection, catalog.manifest.position[0] - 1, owner=False)
+            if not snapshot.show_titles.keys() <= listings.show_titles(connection, owner=False).keys():
+                return True
+            shown = (topic.id for topic in snapshot.topics if not topic.hidden)
+            if or_edited and any(topics.get(connection, topic_id, owner=False) is None for topic_id in shown):
+                return True
+        return any(
+            not episode.searchable or (or_edited and episode.revision != catalog.entries["revision"][held[episode.id]])
+            for episode in changed
+            if episode.id in held
+        )
 
     def _caches(self) -> list[Cache]:
         return [replace(each, on_damage=self._withdraw) for each in caches(self._database, self._settings.cache_dir)]

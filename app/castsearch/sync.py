@@ -9,12 +9,14 @@ from castsearch.archive import Archive
 from castsearch.index.cache import update_indexes
 from castsearch.jobs.progress import Progress
 from castsearch.jobs.report import Report
+from castsearch.jobs.scratch import clear_abandoned
 from castsearch.jobs.workers import cluster_workers
 from castsearch.sources.feeds.refresh import refresh_feeds
 from castsearch.sources.folders.add import rescan_folders
 from castsearch.stages.audio import save_new_audio
 from castsearch.stages.base import Run, Stage, all_stages
 from castsearch.stages.transcribe.stage import prepare_to_transcribe, transcribe_waiting
+from castsearch.store import future_times
 from castsearch.store.derived import recordings
 
 SLICE_SECONDS = 600
@@ -25,6 +27,9 @@ def sync_archive(archive: Archive, progress: Progress, max_minutes: float | None
     """Bring the archive up to date. A backlog of weeks goes in slices, so that every stage gets its turn."""
     deadline = math.inf if max_minutes is None else time.monotonic() + max_minutes * 60
     prepare_to_transcribe(archive)
+    clear_abandoned(archive.settings)
+    with archive.database.write() as connection:
+        future_times.repair(connection)
     run, stages = Run(archive, progress), all_stages()
     with archive.database.lock("sync") as held:
         refreshed = _refresh_sources(run)

@@ -10,7 +10,6 @@ import time
 import httpx
 import pytest
 
-from castsearch.web.access import COOKIE, sign
 from tests.radio import BULLETIN, TOKEN, episode_id, settings_for_a_copy
 
 _QUIET = [
@@ -87,7 +86,7 @@ def open_page(browser, site):
         context.grant_permissions(["clipboard-read", "clipboard-write"])
         context.add_init_script(_NOTE_PLAYING)
         if owner:
-            context.add_cookies([{"name": COOKIE, "value": sign(TOKEN, "cookie"), "url": str(site.base_url)}])
+            assert context.request.post("sign-in", form={"token": TOKEN}).ok
         page = context.new_page()
         page.on("pageerror", faults.append)
         page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))

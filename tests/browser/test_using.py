@@ -4,6 +4,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tests.conftest import OWNER
 from tests.podcasts import item, rss, transcript_link, vtt
 from tests.radio import TOKEN, episode_id, topic_on
 
@@ -136,3 +137,23 @@ def test_colouring_the_words_keeps_the_place_in_a_find(page, site):
     page.get_by_role("switch").click()
     expect(page.get_by_role("switch")).to_be_checked()
     expect(page.locator("[data-tally]")).to_contain_text("2 of")
+
+
+@pytest.mark.parametrize("arrival", ["loaded", "followed"])
+def test_back_shows_nothing_private_after_signing_out(open_page, site, arrival):
+    words = f"The password is swordfish, {arrival}."
+    upload = {"name": f"{arrival}.vtt", "show": f"Diary {arrival}", "private": True}
+    site.post("/api/v1/uploads", params=upload, content=vtt(words), headers=OWNER).raise_for_status()
+    page = open_page(owner=True)
+    page.goto(f"search?q=swordfish+{arrival}&mode=keyword")
+    link = page.locator("main a[href*='/episodes/']").first
+    page.goto(link.get_attribute("href")) if arrival == "loaded" else link.click()
+    expect(page.locator(".transcript")).to_contain_text(words)
+
+    page.get_by_role("button", name="Sign out").click()
+    expect(page.get_by_role("link", name="Sign in")).to_be_visible()
+    for place in ("/episodes/", "/search"):
+        page.go_back()
+        expect(page).to_have_url(re.compile(place))
+        expect(page.get_by_role("link", name="Sign in")).to_be_visible()
+        assert "password" not in page.content()

@@ -1,3 +1,4 @@
+import io
 import json
 import shutil
 import zipfile
@@ -7,6 +8,7 @@ from pathlib import Path
 import pytest
 from fastapi.testclient import TestClient
 
+from castsearch import Castsearch
 from castsearch.manage.backup import MANIFEST
 from castsearch.web.app import create_app
 from tests.conftest import OWNER
@@ -90,6 +92,56 @@ def test_stored_audio_and_uploads_move_with_the_archive(
         assert [restored.get(f"/api/v1/episodes/{number}/audio").content for number in (1, 2)] == recordings
 
 
+def with_recording(settings, run, seconds, private):
+    """Episode 1 is an upload named talk.wav, and has been copied. Returns the stored files' contents."""
+    settings["CASTSEARCH_FREE_DISK_GB"] = "0"
+    with Castsearch(environment=settings) as archive:
+        archive.upload("talk.wav", io.BytesIO(encoded(sweep(seconds))), private=private)
+    run(settings, "sync")
+    return stored_files(settings)
+
+
+def stored_files(settings):
+    found = Path(settings["CASTSEARCH_DATA_DIR"], "audio").rglob("*")
+    return sorted(path.read_bytes() for path in found if path.is_file())
+
+
+def test_a_restore_without_audio_plays_none_of_the_discarded_archives(environment, another, run, tmp_path):
+    with_recording(environment, run, 2, private=False)
+    run(environment, "backup", tmp_path / "small.zip", "--no-audio")
+    target = another()
+    assert len(with_recording(target, run, 3, private=True)) == 2
+
+    run(target, "restore", tmp_path / "small.zip", "--replace")
+
+    assert stored_files(target) == []
+    with TestClient(create_app(target), base_url="http://localhost") as visitor:
+        assert [visitor.get(f"/api/v1/episodes/1{path}").status_code for path in ("", "/audio")] == [200, 404]
+
+
+def test_a_restore_without_audio_keeps_the_files_that_are_its_own(environment, run, tmp_path):
+    files = with_recording(environment, run, 2, private=False)
+    run(environment, "backup", tmp_path / "small.zip", "--no-audio")
+    run(environment, "restore", tmp_path / "small.zip", "--replace")
+    assert stored_files(environment) == files
+
+
+@on_sqlite
+def test_a_restore_that_fails_puts_the_stored_files_back(environment, another, run, tmp_path, monkeypatch):
+    with_recording(environment, run, 2, private=False)
+    run(environment, "backup", tmp_path / "saved.zip")
+    files, replace = with_recording(target := another(), run, 3, private=True), Path.replace
+
+    def full_at_the_last(source, to):
+        if "/audio/uploads/" in str(source) and ".castsearch-" in str(source):
+            raise OSError(28, "No space left on device")
+        return replace(source, to)
+
+    monkeypatch.setattr(Path, "replace", full_at_the_last)
+    run(target, "restore", tmp_path / "saved.zip", "--replace", status=1)
+    assert stored_files(target) == files
+
+
 def test_a_running_server_takes_up_a_restore_and_no_id_is_given_twice(saved, castsearch, client, environment, tmp_path):
     write_episode(tmp_path / "Other" / "since.json", ["A lighthouse."])
     castsearch("add", tmp_path / "Other")
@@ -169,9 +221,9 @@ def test_a_restore_that_is_killed_leaves_the_archive_as_it_was(saved, castsearch
     assert run_faultily(environment, "restore", saved, "--replace", killed_at=steps // 2).status < 0
     assert every_row(environment) == before
     folder = Path(environment["CASTSEARCH_DATA_DIR"])
-    assert list(folder.rglob(".restoring-*"))
+    assert list(folder.rglob(".castsearch-*"))
     castsearch("restore", saved, "--replace")
-    assert not list(folder.rglob(".restoring-*"))
+    assert not list(folder.rglob(".castsearch-*"))
 
 
 @on_sqlite

@@ -49,9 +49,11 @@ def private_show(castsearch, show, tmp_path):
 
 @pytest.mark.usefixtures("private_show")
 def test_no_write_is_reached_without_the_token(client, environment):
-    before, site = every_row(environment), client.app.state.site
-    cookie = {"Cookie": f"castsearch_owner={site.signed('cookie')}"}  # A browser adds it to another site's form too.
-    strangers = [({}, {}), ({"Authorization": "Bearer wrong"}, {}), ({}, {"csrf": form_token(site)}), (cookie, {})]
+    site = client.app.state.site
+    session = site.archive.start_session()
+    before = every_row(environment)
+    cookie = {"Cookie": f"castsearch_owner={session}"}  # A browser adds it to another site's form too.
+    strangers = [({}, {}), ({"Authorization": "Bearer wrong"}, {}), ({}, {"csrf": form_token(session)}), (cookie, {})]
     for (method, path), (headers, form) in itertools.product(routes(client), strangers):
         if method not in READS and path not in STORE_NOTHING:
             for body in ({"data": form}, {"json": {"title": "Defaced"}}):

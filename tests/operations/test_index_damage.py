@@ -8,11 +8,15 @@ import tantivy
 from fastapi.testclient import TestClient
 
 from castsearch.index import schema
+from castsearch.index.cache import update_indexes
 from castsearch.index.catalog import FILES
 from castsearch.index.writer import Indexer
-from castsearch.manage.edit import edit_episode
+from castsearch.jobs.progress import Progress
+from castsearch.manage.edit import edit_episode, edit_show
 from castsearch.search import engine
+from castsearch.transcripts.corrections import correct_segment
 from castsearch.web.app import create_app
+from tests.conftest import OWNER
 from tests.operations.processes import titles, until
 from tests.subjects import write_episode
 
@@ -144,3 +148,39 @@ def test_a_server_that_cannot_write_its_index_serves_the_one_that_it_has(cache, 
         assert not titles(client, "from:2020")
         monkeypatch.undo()
         until(lambda: titles(client, "from:2020"))
+
+
+@pytest.mark.parametrize("when", ["serving", "starting"])
+@pytest.mark.parametrize(
+    "withdraw",
+    [
+        lambda archive: edit_show(archive, 1, {"private": True}),
+        lambda archive: edit_episode(archive, 1, {"private": True}),
+        lambda archive: correct_segment(archive, 1, "[withheld]"),
+    ],
+    ids=["show", "episode", "words"],
+)
+def test_an_index_that_cannot_drop_what_was_withdrawn_is_refused_to_visitors(
+    cache, archive, environment, monkeypatch, withdraw, when
+):
+    def no_room(*_, **__):
+        raise OSError(28, "No space left on device")
+
+    def statuses():
+        paths = ("suggestions?q=harb", "search?q=harbour&counts=true", "trends?q=harbour")
+        return {client.get(f"/api/v1/{path}").status_code for path in paths}
+
+    edit_episode(archive, 16, {"private": True})  # So that the owner has an index too.
+    update_indexes(archive, Progress())
+    monkeypatch.setattr(Indexer, "commit", no_room)
+    if when == "starting":
+        withdraw(archive)
+    with TestClient(create_app(environment), base_url="http://localhost") as client:
+        if when == "serving":
+            assert statuses() == {200}
+            withdraw(archive)
+            until(lambda: 503 in statuses())
+        assert statuses() == {503}
+        assert client.get("/library", headers=OWNER).is_success
+        monkeypatch.undo()
+        until(lambda: statuses() == {200})

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from castsearch.cli.common import open_archive, plural, printable, require_one, show_or_episode
+from castsearch.cli.common import ID, open_archive, plural, printable, require_one, show_or_episode
 
 
 @click.command("list")
@@ -68,3 +68,12 @@ def retry() -> None:
     """Have the next sync try again whatever has failed or is backing off."""
 
     click.echo(f"The next sync will try {plural(open_archive().retry(), 'item')} again.")
+
+
+@click.command()
+@click.argument("kind", type=click.Choice(["topic", "correction", "speaker"]))
+@click.argument("edit_id", metavar="ID", type=ID)
+def dismiss(kind: str, edit_id: int) -> None:
+    """Give up an edit that `status` lists as no longer applying."""
+    open_archive().dismiss(kind, edit_id)
+    click.echo("Dismissed.")

@@ -13,6 +13,7 @@ from castsearch.cli import (
     library,
     search,
     serve,
+    speaker,
     status,
     sync,
     topics,
@@ -64,6 +65,7 @@ main.add_command(add.add)
 main.add_command(sync.sync)
 main.add_command(transcribe.transcribe)
 main.add_command(topics.train)
+main.add_command(topics.retrain)
 main.add_command(topics.topics)
 main.add_command(feeds.feeds)
 main.add_command(search.search)
@@ -75,6 +77,8 @@ main.add_command(library.list_)
 main.add_command(library.edit)
 main.add_command(library.remove)
 main.add_command(library.retry)
+main.add_command(library.dismiss)
+main.add_command(speaker.speaker)
 main.add_command(export.export)
 main.add_command(chapters.chapters)
 main.add_command(backup.backup)

@@ -41,9 +41,11 @@ def demo(host: str, port: int) -> None:
 
 
 @click.command()
-def token() -> None:
+@click.option("--new", is_flag=True, help="Replace it first, which signs every browser out.")
+def token(new: bool) -> None:
     """Print the token that every write needs."""
-    click.echo(open_archive().token())
+    archive = open_archive()
+    click.echo(archive.change_token() if new else archive.token())
 
 
 def _listen(host: str, port: int) -> socket.socket:
@@ -78,6 +80,4 @@ def _announce(archive: "Castsearch", host: str, port: int) -> None:
     address = archive.settings.public_url or f"http://{f'[{host}]' if ':' in host else host}:{port}"
     click.echo(f"Castsearch is at {address}", err=True)
     if sys.stderr.isatty():  # Never into a log.
-        from castsearch.web.access import sign
-
-        click.echo(f"Sign in as the owner: {address}/sign-in?key={sign(archive.token(), 'sign-in')}", err=True)
+        click.echo(f"Sign in as the owner, once: {address}/sign-in?key={archive.sign_in_key()}", err=True)

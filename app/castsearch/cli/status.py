@@ -29,9 +29,8 @@ def _lines(found: "Status") -> Iterator[str]:
         yield f"Topics: {model.topics} by {model.name}, trained {model.trained:%Y-%m-%d %H:%M} UTC"
     else:
         yield "Topics: none yet. `castsearch sync` learns them once the archive has enough text."
-    for stage, count in (("Chapters", found.episodes_without_chapters), ("Embeddings", found.episodes_to_embed)):
-        if count:
-            yield f"{stage}: {plural(count, 'episode')} waiting for `castsearch sync`"
+    for stage in found.pending:
+        yield f"{stage.label}: {plural(stage.episodes, 'episode')} waiting for `castsearch sync`"
     if activity := found.activity:
         yield f"Now: {activity['label']}" + (
             f", {activity['done'] / activity['total']:.0%}" if activity["total"] else ""
@@ -49,3 +48,6 @@ def _lines(found: "Status") -> Iterator[str]:
     for each in found.problems:
         retry = f" (next try {each.retry_at:%Y-%m-%d %H:%M} UTC)" if each.retry_at else ""
         yield f"  {each.state} [{each.stage}] {each.name}: {each.reason}{retry}"
+    if found.lapsed:
+        yield from ("", "Edits that no longer apply (see `castsearch dismiss`):")
+        yield from (f"  [{edit.kind} {edit.id}] {edit.name}: {edit.reason}" for edit in found.lapsed)

@@ -4,7 +4,7 @@ import json
 
 import click
 
-from castsearch.cli.common import ID, open_archive, plural, printable
+from castsearch.cli.common import ID, finish, open_archive, plural, printable
 from castsearch.stages.topics.options import FEWEST_TOPICS, LARGEST_SEED, MODEL_NAMES, MOST_TOPICS
 
 
@@ -31,6 +31,12 @@ def train(topics: int | None, model: str, seed: int, fresh: bool) -> None:
         click.echo(f"Held-out perplexity: {figures.perplexity:,.1f}")
     if figures.private:
         click.echo("It learnt from private shows, so its topics need the token.")
+
+
+@click.command()
+def retrain() -> None:
+    """Train again with the last options, if the model is stale."""
+    finish(open_archive(quiet_under_cron=True).retrain())
 
 
 @click.group(invoke_without_command=True)

@@ -8,9 +8,10 @@ from castsearch.facade.editing import Editing
 from castsearch.facade.exploring import Exploring
 from castsearch.facade.operating import Operating
 from castsearch.facade.searching import Searching
+from castsearch.facade.signing_in import SigningIn
 
 
-class Castsearch(Adding, Operating, Searching, Exploring, Editing):
+class Castsearch(Adding, Operating, Searching, Exploring, Editing, SigningIn):
     """An open archive, as its owner sees it. Threads may share one.
 
     with Castsearch("archive") as archive:

@@ -89,13 +89,25 @@ class Base:
 
     @contextlib.contextmanager
     def _changing(self, *, new_text: bool = False) -> Iterator[Archive]:
-        """Wrap the owner's change, so that a server shows it at once and derives what `new_text` needs soon."""
-        yield self._require_owner()
+        """Wrap the owner's change, so that a server shows it at once and derives what `new_text` needs soon.
+
+        A change of privacy that takes the topics from visitors has them learnt again at once.
+        """
+        from castsearch.stages.topics.stage import is_withheld, train_if_stale
+
+        archive = self._require_owner()
+        was_withheld = is_withheld(archive)
+        yield archive
         if self.runtime.is_serving:
-            self.runtime.live.refresh()
+            with contextlib.suppress(OSError):  # The change is saved. The server logs why it cannot follow.
+                self.runtime.live.refresh()
             self._pinned = None
             if new_text and self.settings.sync_minutes:  # Else syncs are left to cron, or to another machine.
                 self.runtime.background.request("sync")
+            if is_withheld(archive):
+                self.runtime.background.request("retrain")
+        elif not was_withheld and is_withheld(archive):
+            train_if_stale(archive, self.runtime.progress)
 
     def _show_id(self, show: int | str) -> int:
         """Return the id of the show with this id or title."""

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any, Literal, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack
 
 from castsearch.facade.base import Base, check_choice, check_keywords
+
+if TYPE_CHECKING:
+    from castsearch.transcripts.speakers import SpeakerChange
 
 
 class ShowChanges(TypedDict, total=False):
@@ -60,7 +63,7 @@ class Editing(Base):
 
     def rename_speaker(self, episode_id: int, old: str, new: str, *, whole_show: bool = False) -> int:
         """Rename a speaker in an episode or throughout its show, and return how many segments were theirs."""
-        from castsearch.transcripts.corrections import rename_speaker
+        from castsearch.transcripts.speakers import rename_speaker
 
         with self._changing() as archive:
             return rename_speaker(archive, episode_id, old, new, whole_show=whole_show)
@@ -80,6 +83,35 @@ class Editing(Base):
         check_choice("unit", unit, ("seconds", "words"))
         with self._changing(new_text=True) as archive:
             mark_stretch(archive, episode_id, start, end, in_words=unit == "words", is_ad=is_ad)
+
+    def set_speaker(self, segment_id: int, name: str) -> None:
+        """Give one segment to another speaker. That is done again in any new version of the transcript."""
+        from castsearch.transcripts.speakers import set_speaker
+
+        with self._changing() as archive:
+            set_speaker(archive, segment_id, name)
+
+    def speaker_edits(self, episode_id: int) -> list[SpeakerChange]:
+        """List the speaker edits that hold for an episode and can be undone, oldest first."""
+        from castsearch.transcripts.speakers import undoable_edits
+
+        with self._require_owner().database.read() as connection:
+            return undoable_edits(connection, episode_id)
+
+    def undo_speaker_edit(self, edit_id: int) -> SpeakerChange:
+        """Undo one speaker edit, and return it. Speakers that it merged are apart again."""
+        from castsearch.transcripts.speakers import undo_speaker_edit
+
+        with self._changing() as archive:
+            return undo_speaker_edit(archive, edit_id)
+
+    def dismiss(self, kind: str, edit_id: int) -> None:
+        """Give up an edit that `status` lists as lapsed. Its `kind` is topic, correction or speaker."""
+        from castsearch.manage.lapsed import dismiss
+
+        check_choice("kind", kind, ("topic", "correction", "speaker"))
+        with self._changing() as archive:
+            dismiss(archive, kind, edit_id)
 
     def remove_show(self, show: int | str) -> str:
         """Remove a show and its episodes, and return its title. The owner's own files are left alone."""

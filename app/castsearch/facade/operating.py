@@ -50,6 +50,13 @@ class Operating(Base):
         with self._changing() as archive:
             return train(archive, _checked(TrainOptions(model, topics, seed, fresh)), self.runtime.progress)
 
+    def retrain(self) -> Report:
+        """Train again with the last options if the model is stale, as a sync would."""
+        from castsearch.stages.topics.stage import train_if_stale
+
+        with self._changing() as archive:
+            return train_if_stale(archive, self.runtime.progress)
+
     def transcribe(self, episode_ids: list[int]) -> Report:
         """Transcribe now the episodes that `queue_episode` or `queue_show` returned."""
         from castsearch.sync import transcribe_now
@@ -125,10 +132,6 @@ class Operating(Base):
         with self._connect() as connection:
             return models.current(connection, self.is_owner)
 
-    def token(self) -> str:
-        """Return the secret that makes an HTTP client the owner."""
-        return self._require_owner().token()
-
     def update_index(self) -> None:
         """Bring this machine's index up to date, unless another process is doing so."""
         from castsearch.index.cache import update_indexes
@@ -145,8 +148,7 @@ class Operating(Base):
         """Fill the archive from a backup. One that is not empty needs `replace`."""
         from castsearch.manage.backup import restore
 
-        with self._changing() as archive:
-            return restore(archive, Path(source), self.runtime.progress, replace=replace)
+        return restore(self._require_owner(), Path(source), self.runtime.progress, replace=replace)
 
     def _request(self, *command: str) -> None:
         self._require_owner()

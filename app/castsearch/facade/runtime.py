@@ -36,7 +36,7 @@ class Runtime:
         """The queue of jobs to run in other processes. Only a server works through it."""
         from castsearch.jobs.background import Background
 
-        return Background(self._environment, self.archive.settings.sync_minutes)
+        return Background(self._environment, self.archive.settings.sync_minutes, self._note_killed)
 
     @contextlib.contextmanager
     def serving(self) -> Iterator[None]:
@@ -51,3 +51,9 @@ class Runtime:
             self._audiences.add(owner)
             self.live.refresh(audiences=tuple(sorted(self._audiences)))
         return self.live.snapshot(owner)
+
+    def _note_killed(self, command: str, signal: int) -> None:
+        from castsearch.stages.topics.stage import report_killed
+
+        if command in ("train", "retrain"):
+            report_killed(self.archive, signal)

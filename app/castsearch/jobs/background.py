@@ -7,12 +7,13 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
 import filelock
 
 from castsearch.settings import read_settings
+from castsearch.store.database import DatabaseError
 
 _FIRST_SYNC_SECONDS = 60
 _STOP_SECONDS = 2.5  # Less than a command that has been told to stop allows itself.
@@ -21,6 +22,7 @@ _NICENESS = 10
 log = logging.getLogger(__name__)
 
 Command = tuple[str, ...]
+OnKilled = Callable[[str, int], None]  # Takes the command's name and the signal.
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,10 @@ class _Job:
 
 
 class Background:
-    def __init__(self, environment: Mapping[str, str], sync_minutes: float) -> None:
+    def __init__(
+        self, environment: Mapping[str, str], sync_minutes: float, on_killed: OnKilled = lambda name, signal: None
+    ) -> None:
+        self._on_killed = on_killed
         self._environment, self._interval = dict(environment), sync_minutes * 60
         self._timekeeper = filelock.FileLock(read_settings(environment).data_dir / "schedule.lock", timeout=0)
         self._wanted: dict[str, Command] = {}
@@ -60,15 +65,18 @@ class Background:
     def _supervise(self) -> None:
         due = time.monotonic() + min(_FIRST_SYNC_SECONDS, self._interval)
         while not self._stopping.wait(0.2):
-            self._running = [job for job in self._running if not _has_ended(job)]
+            ended = [job for job in self._running if _has_ended(job)]
+            self._running = [job for job in self._running if job not in ended]
             try:
+                for job in (job for job in ended if job.process.returncode < 0):
+                    self._on_killed(job.name, -job.process.returncode)
                 if self._interval and time.monotonic() > due:
                     due = time.monotonic() + self._interval
                     self._sync_on_schedule()
                 for name in self._wanted.copy().keys() - {job.name for job in self._running}:
                     self._start(self._wanted.pop(name))
-            except OSError as error:
-                log.error("Cannot start a background job: %s", error)
+            except (OSError, DatabaseError) as error:
+                log.error("Cannot look after the background jobs: %s", error)
         self._timekeeper.release(force=True)
 
     def _sync_on_schedule(self) -> None:

@@ -4,7 +4,6 @@ import contextlib
 import json
 import os
 import shutil
-import tempfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -14,12 +13,13 @@ from pathlib import Path
 from castsearch.archive import Archive
 from castsearch.index.cache import update_indexes
 from castsearch.jobs.progress import Progress
+from castsearch.jobs.scratch import scratch_folder
 from castsearch.settings import Settings
 from castsearch.sources.feeds import refresh
-from castsearch.stages.audio import recordings_dir
+from castsearch.stages.audio import recording_path, recordings_dir
 from castsearch.stages.base import all_stages
 from castsearch.store import backup, listings
-from castsearch.store.database import Database
+from castsearch.store.database import Connection, Database
 from castsearch.store.migrate import migrate
 from castsearch_ingest.errors import BadInput, CastsearchError
 
@@ -41,7 +41,7 @@ class Contents:
 def back_up(archive: Archive, target: Path, progress: Progress, *, with_audio: bool = True) -> Contents:
     """Back up the archive as it is at one moment, while it stays in use. Only a whole backup replaces `target`."""
     _check_target(target)
-    with tempfile.TemporaryDirectory(prefix=".castsearch-backup-", dir=target.parent) as scratch:
+    with scratch_folder(archive.settings, target.parent) as scratch:
         copy, draft = Path(scratch, DATABASE), Path(scratch, "draft.zip")
         episodes = _copy_database(archive.database, copy, progress)
         # Listed after the copy, so that every file that a row refers to is there.
@@ -117,17 +117,50 @@ def restore(archive: Archive, source: Path, progress: Progress, *, replace: bool
                 "This archive is not empty. Add --replace to discard what it holds for what the backup does."
             )
     audio_dir.mkdir(parents=True, exist_ok=True)
-    with _no_jobs(archive), _scratch(data_dir, "database") as near_data, _scratch(audio_dir, "audio") as near_audio:
+    with (
+        _no_jobs(archive),
+        scratch_folder(archive.settings, data_dir) as near_data,
+        scratch_folder(archive.settings, audio_dir) as near_audio,
+    ):
         contents = _unpack(source, near_data, near_audio, progress)
-        with migrated_sqlite(near_data / DATABASE) as saved, saved.read() as rows, archive.database.write() as target:
+        with (
+            _undoable_moves() as move,
+            migrated_sqlite(near_data / DATABASE) as saved,
+            saved.read() as rows,
+            archive.database.write() as target,
+        ):
+            discarded = _file_marks(target, archive.settings)
             with progress.task("Restoring the database", backup.count_rows(rows), "rows") as advance:
                 backup.replace_contents(rows, target, advance)
             backup.move_paths(target, Path(contents.audio_dir), audio_dir.resolve())
+            # Before the commit, so that no restored episode ever plays the discarded archive's sound.
+            restored = _file_marks(target, archive.settings)
+            others = [path for path, mark in discarded.items() if restored.get(path) != mark]
+            for number, path in enumerate(filter(Path.is_file, [*others, *(audio_dir / n for n in contents.modified)])):
+                move(path, near_audio / "discarded" / str(number))
             for name in contents.modified:
-                (audio_dir / name).parent.mkdir(parents=True, exist_ok=True)
-                (near_audio / AUDIO / name).replace(audio_dir / name)
+                move(near_audio / AUDIO / name, audio_dir / name)
     update_indexes(archive, progress)
     return contents
+
+
+def _file_marks(connection: Connection, settings: Settings) -> dict[Path, object]:
+    """Return, for each stored file that the database knows, something that differs if its content does."""
+    copies = {recording_path(settings, each): mark for each, mark in backup.recording_marks(connection).items()}
+    return {**copies, **backup.file_digests(connection, settings.uploads_dir.resolve())}
+
+
+@contextlib.contextmanager
+def _undoable_moves() -> Iterator[Callable[[Path, Path], None]]:
+    """Yield a function that moves a file. If the block fails, every file goes back."""
+    with contextlib.ExitStack() as undo:
+
+        def move(source: Path, target: Path) -> None:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            undo.callback(source.replace(target).replace, source)
+
+        yield move
+        undo.pop_all()
 
 
 @contextlib.contextmanager
@@ -138,18 +171,6 @@ def _no_jobs(archive: Archive) -> Iterator[None]:
         if not all(stack.enter_context(archive.database.lock(name)) for name in locks):
             raise CastsearchError("A sync or a training is running. Let it end, or stop it, and then restore.")
         yield
-
-
-@contextlib.contextmanager
-def _scratch(parent: Path, name: str) -> Iterator[Path]:
-    """Yield an empty folder. It is always the same, so that what a killed restore left there goes with the next."""
-    folder = parent / f".restoring-{name}"
-    shutil.rmtree(folder, ignore_errors=True)
-    folder.mkdir(0o700)
-    try:
-        yield folder
-    finally:
-        shutil.rmtree(folder)
 
 
 def _unpack(source: Path, near_data: Path, near_audio: Path, progress: Progress) -> Contents:

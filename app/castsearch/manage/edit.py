@@ -70,6 +70,7 @@ def edit_topic(archive: Archive, topic_id: int, *, label: str | None = None, hid
         if topics.get(connection, topic_id, owner=True) is None:
             raise NotFound(f"There is no topic {topic_id}")
         if fields:
+            topics.own_edits(connection, topic_id)
             topics.edit(connection, topic_id, **fields)
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from castsearch.archive import Archive
 from castsearch.jobs.progress import current_activity
+from castsearch.manage.lapsed import LapsedEdit, lapsed_edits
 from castsearch.stages.base import all_stages
 from castsearch.store import backlog, listings, problems
 from castsearch.store.derived import models
@@ -58,6 +59,7 @@ class Status:
     failed: int
     waiting: int
     problems: list[Problem]  # Failures first, then the newest.
+    lapsed: list[LapsedEdit]  # The owner's edits that no longer apply.
     activity: dict[str, Any] | None
 
 
@@ -69,6 +71,7 @@ def archive_status(archive: Archive) -> Status:
         pending = [Pending(each.name, each.label, len(each.pending(connection, settings))) for each in all_stages()]
         unsearchable = backlog.without_text(connection)
         states, newest = problems.count_by_state(connection), problems.newest(connection, _MOST_PROBLEMS)
+        lapsed = lapsed_edits(connection)
     counts = {each.stage: each.episodes for each in pending}
     reasons = _reasons(speech_is_on=settings.speech_model is not None)
     return Status(
@@ -86,6 +89,7 @@ def archive_status(archive: Archive) -> Status:
         failed=states["failed"],
         waiting=states["waiting"],
         problems=newest,
+        lapsed=lapsed,
         activity=current_activity(settings.data_dir),
     )
 

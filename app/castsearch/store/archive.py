@@ -42,6 +42,12 @@ def succeed(connection: sa.Connection, other: ArchiveState) -> None:
     connection.execute(table.update().values({**asdict(other), **counters, "uid": uuid.uuid4().hex}))
 
 
+def change_token(connection: sa.Connection) -> str:
+    token = secrets.token_urlsafe(32)
+    connection.execute(table.update().values(token=token))
+    return token
+
+
 def hold(connection: sa.Connection) -> None:
     """Keep other writers waiting until this transaction ends, so that changes commit in the order of their numbers."""
     connection.execute(sa.select(table.c.id).with_for_update())

@@ -5,8 +5,9 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
-from castsearch.store import archive, episodes, problems, shows
-from castsearch.store.sources import files, folders
+from castsearch.store import archive, episodes, problems, sessions, shows
+from castsearch.store.derived import recordings
+from castsearch.store.sources import feed_items, files, folders
 from castsearch.store.tables import whole_schema
 
 _ROWS_AT_ONCE = 500
@@ -25,6 +26,7 @@ def replace_contents(source: sa.Connection, target: sa.Connection, advance: Call
     """Both are at this program's schema. No id that either has ever given out will be given again."""
     last_ids = {table: max(_last_id(source, table), _last_id(target, table)) for table in _numbered_tables()}
     copied = [table for table in _tables() if table is not archive.table]
+    sessions.delete_all(target)  # They are never copied, or a restore would reopen those that have ended.
     for table in reversed(copied):
         target.execute(table.delete())
     for table in copied:
@@ -35,6 +37,22 @@ def replace_contents(source: sa.Connection, target: sa.Connection, advance: Call
         _set_last_id(target, table, last)
     archive.succeed(target, archive.get(source))
     advance(1)
+
+
+def recording_marks(connection: sa.Connection) -> dict[int, tuple[object, ...]]:
+    """Return what tells each episode's recording from one that another archive keeps under the same id."""
+    copy, episode = recordings.table.c, episodes.table.c
+    source = sa.func.coalesce(copy.source_stamp, feed_items.table.c.audio_key, episode.audio_url)
+    chosen = sa.select(copy.episode_id, copy.duration, source)
+    chosen = chosen.select_from(recordings.table.join(episodes.table).outerjoin(feed_items.table))
+    return {row[0]: tuple(row[1:]) for row in connection.execute(chosen)}
+
+
+def file_digests(connection: sa.Connection, folder: Path) -> dict[Path, str]:
+    """Return the digest of each known file in or below a folder."""
+    file = files.table.c
+    chosen = sa.select(file.folder, file.name, file.digest).where(files.inside(file.folder, folder))
+    return {Path(row.folder, row.name): row.digest for row in connection.execute(chosen)}
 
 
 def move_paths(connection: sa.Connection, old: Path, new: Path) -> None:
@@ -48,8 +66,8 @@ def move_paths(connection: sa.Connection, old: Path, new: Path) -> None:
 
 
 def _tables() -> list[sa.Table]:
-    """Each comes after those that it refers to."""
-    return whole_schema().sorted_tables
+    """List the tables to copy, each after those that it refers to."""
+    return [table for table in whole_schema().sorted_tables if table is not sessions.table]
 
 
 def _numbered_tables() -> list[sa.Table]:

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import sqlalchemy as sa
 
-from castsearch.store import archive
+from castsearch.store import archive, corrections
 from castsearch.store.records import Flag, Id, column, read_first, table_of
 from castsearch.store.tables import FilePath
 
@@ -63,7 +63,10 @@ def get(connection: sa.Connection, episode_id: int) -> Episode | None:
 
 def update(connection: sa.Connection, episode_id: int, *, by_owner: bool = False, **fields: Any) -> bool:
     """Write the fields that differ, and say whether any did."""
-    changed = fields_to_write(connection.execute(_BY_ID, {"episode_id": episode_id}).one(), fields, by_owner)
+    stored = connection.execute(_BY_ID, {"episode_id": episode_id}).one()
+    changed = fields_to_write(stored, fields, by_owner)
+    if "show_id" in changed:
+        corrections.keep_speaker_edits(connection, episode_id, stored.show_id)
     if changed:
         change = archive.next_change(connection)
         stamp = {"change": change} if changed.keys() & _INDEXED_COLUMNS else {}

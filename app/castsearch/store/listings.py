@@ -183,6 +183,12 @@ def existing_episode(connection: sa.Connection, episode_id: int, owner: bool = T
     return found
 
 
+def existing_segment(connection: sa.Connection, segment_id: int) -> SegmentInContext:
+    if (segment := segments_in_context(connection, [segment_id], owner=True).get(segment_id)) is None:
+        raise NotFound(f"There is no segment {segment_id}. Its transcript may have changed since.")
+    return segment
+
+
 def existing_show(connection: sa.Connection, show_id: int) -> shows.Show:
     if (show := shows.get(connection, show_id)) is None or show.removed:
         raise NotFound(f"There is no show {show_id}")

@@ -71,6 +71,10 @@ def clear(connection: sa.Connection, stage: str, subject: str) -> None:
     connection.execute(table.delete().where(table.c.stage == stage, table.c.subject == subject))
 
 
+def clear_stage(connection: sa.Connection, stage: str, but: str | None = None) -> None:
+    connection.execute(table.delete().where(table.c.stage == stage, table.c.subject.is_distinct_from(but)))
+
+
 def clear_episode(connection: sa.Connection, episode_id: int) -> None:
     connection.execute(table.delete().where(table.c.episode_id == episode_id))
 

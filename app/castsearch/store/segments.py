@@ -8,6 +8,7 @@ import sqlalchemy as sa
 
 from castsearch.store import archive, corrections, episodes
 from castsearch.store.records import SmallInt, column, read_all, table_of
+from castsearch.store.tables import Text
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,7 +26,12 @@ class StoredSegment:
     time_map: bytes
 
 
-table = table_of("segments", StoredSegment, sa.UniqueConstraint("episode_id", "position"))
+table = table_of(
+    "segments",
+    StoredSegment,
+    sa.Column("source_speaker", Text),  # Set once the owner edits the speaker. Empty if the source named none.
+    sa.UniqueConstraint("episode_id", "position"),
+)
 
 _DELETE = table.delete().where(table.c.episode_id == sa.bindparam("episode"))
 _INSERT = table.insert()
@@ -62,7 +68,20 @@ def rewrite(connection: sa.Connection, segment_id: int, text: str, time_map: byt
 
 def rename_speaker(connection: sa.Connection, episode_id: int, old: str, new: str) -> int:
     theirs = table.update().where(table.c.episode_id == episode_id, table.c.speaker == old)
-    return connection.execute(theirs.values(speaker=new)).rowcount
+    source = sa.func.coalesce(table.c.source_speaker, table.c.speaker)
+    return connection.execute(theirs.values(speaker=new, source_speaker=source)).rowcount
+
+
+def source_speakers(connection: sa.Connection, episode_id: int) -> dict[int, str]:
+    """Return the source's speaker of each segment whose speaker the owner has edited."""
+    edited = (table.c.episode_id == episode_id, table.c.source_speaker.is_not(None))
+    return {row[0]: row[1] for row in connection.execute(sa.select(table.c.id, table.c.source_speaker).where(*edited))}
+
+
+def set_speakers(connection: sa.Connection, speakers: Sequence[Sequence[Any]]) -> None:
+    """Store (segment id, speaker, source's speaker) for each."""
+    if rows := [{"segment": each, "speaker": name, "source_speaker": source} for each, name, source in speakers]:
+        connection.execute(table.update().where(table.c.id == sa.bindparam("segment")), rows)
 
 
 def forget(connection: sa.Connection, episode_id: int) -> None:

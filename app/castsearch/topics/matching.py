@@ -7,6 +7,7 @@ from scipy.sparse import csr_array
 
 SIGNATURE_TERMS = 50
 SAME = 0.5  # The least cosine between two signatures of one topic.
+HEIR = 0.35  # The least for a topic to carry the label and hiding of a retired one.
 RELATED = 0.2  # The least for a retired topic to name another as its successor.
 
 Signature = Mapping[str, float]  # A topic's most salient terms, with their salience.

@@ -1,7 +1,7 @@
-"""The owner's corrections and speaker names, which outlive a new version of the transcript.
+"""The owner's corrections, which outlive a new version of the transcript.
 
 A correction is kept as the words that changed, with a few on each side and their place in the episode.
-So it finds its place again however the new version is cut, and lapses if the publisher has mended the words.
+So it finds its place again however the new version is cut or spells those words. If it cannot, it has lapsed.
 """
 
 import bisect
@@ -18,18 +18,18 @@ from castsearch.store.corrections import Correction
 from castsearch.store.database import Connection
 from castsearch.store.derived import mixtures
 from castsearch.store.episodes import Episode
-from castsearch.store.listings import existing_episode, existing_show
+from castsearch.store.listings import existing_episode
 from castsearch.text.words import count_words
-from castsearch_ingest.errors import BadInput, NotFound
+from castsearch_ingest.errors import BadInput
 from castsearch_ingest.segments import Segment
 from castsearch_ingest.spacing import UNSPACED
 from castsearch_ingest.time_map import carry_over
 
 LONGEST_CORRECTION = 5_000
-LONGEST_NAME = 200
 
 _CONTEXT_WORDS = 3
 _NEARBY_WORDS = 300  # How far a correction may have moved when only one side of its context is left.
+_ALIKE_IN_CONTEXT, _ALIKE = 0.55, 0.7
 _PIECE = re.compile(rf"(?:{UNSPACED.pattern}|(?:(?!{UNSPACED.pattern})\S)+)\s*")
 _SEGMENT_START = "\n"  # Ends the words before a correction that opens its segment.
 
@@ -40,8 +40,7 @@ def correct_segment(archive: Archive, segment_id: int, text: str) -> int:
     if not 0 < len(text) <= LONGEST_CORRECTION:
         raise BadInput(f"A segment's text must have from 1 to {LONGEST_CORRECTION:,} characters")
     with archive.database.write() as connection:
-        if (segment := listings.segments_in_context(connection, [segment_id], True).get(segment_id)) is None:
-            raise NotFound(f"There is no segment {segment_id}. Its transcript may have changed since.")
+        segment = listings.existing_segment(connection, segment_id)
         lines = [row.text for row in segments.of_episode(connection, segment.episode_id)]
         if changes := _differences(lines, segment.position, text):
             corrections.add(connection, segment.episode_id, changes)
@@ -53,32 +52,17 @@ def correct_segment(archive: Archive, segment_id: int, text: str) -> int:
     return segment.episode_id
 
 
-def rename_speaker(archive: Archive, episode_id: int, old: str, new: str, *, whole_show: bool = False) -> int:
-    """Rename a speaker, and return how many segments were theirs. Across a show, it holds for later episodes too."""
-    new = " ".join(new.split())
-    if not 0 < len(new) <= LONGEST_NAME:
-        raise BadInput(f"A speaker's name must have from 1 to {LONGEST_NAME} characters")
-    with archive.database.write() as connection:
-        show = existing_show(connection, existing_episode(connection, episode_id).show_id)
-        renamed = 0
-        for each in episodes.ids_of_show(connection, show.id) if whole_show else [episode_id]:
-            if count := segments.rename_speaker(connection, each, old, new):
-                episodes.touch(connection, each)
-                renamed += count
-        if not renamed:
-            raise NotFound(f"No speaker there is called {old!r}")
-        corrections.add_rename(connection, show.id, None if whole_show else episode_id, old, new)
-    return renamed
-
-
-def with_owner_edits(connection: Connection, episode: Episode, parts: Sequence[Segment]) -> Sequence[Segment]:
-    for old, new in corrections.renames(connection, episode.show_id, episode.id):
-        parts = [replace(part, speaker=new) if part.speaker == old else part for part in parts]
+def with_corrections(connection: Connection, episode: Episode, parts: Sequence[Segment]) -> Sequence[Segment]:
+    """Apply an episode's corrections to a new version of its text, and record which of them have lapsed."""
     if episode.revision and (stored := corrections.of_episode(connection, episode.id)):
         pieces = [_pieces(part.text) for part in parts]
         words = [_bare(word) for line in pieces for word in line]
         for correction in stored:
-            _apply(correction, pieces, words)
+            span = _find(correction, words)
+            if span and not _says_already(correction, words[span]):
+                _apply(correction, span, pieces, words)
+            if correction.lapsed != (span is None):
+                corrections.mark(connection, correction.id, lapsed=span is None)
         texts = ["".join(line).strip() for line in pieces]
         parts = [
             part if text == part.text else replace(part, text=text, time_map=carry_over(part.time_map, part.text, text))
@@ -86,6 +70,11 @@ def with_owner_edits(connection: Connection, episode: Episode, parts: Sequence[S
             if text
         ]
     return parts
+
+
+def bare_words(text: str) -> list[str]:
+    """Split text into words without case or punctuation, which a new version may change."""
+    return [_bare(piece) for piece in _PIECE.findall(text)]
 
 
 def _pieces(text: str) -> list[str]:
@@ -117,12 +106,13 @@ def _differences(lines: Sequence[str], position: int, new_text: str) -> list[dic
     ]
 
 
-def _apply(correction: Correction, pieces: list[list[str]], words: list[str]) -> None:
+def _says_already(correction: Correction, found: list[str]) -> bool:
+    return found == bare_words(correction.new) != bare_words(correction.old)
+
+
+def _apply(correction: Correction, span: slice, pieces: list[list[str]], words: list[str]) -> None:
     """Change each segment's pieces, and the bare words of the whole episode to match."""
-    place = _find_place(correction, words)
-    if place is None:
-        return
-    added, end = _PIECE.findall(correction.new), place + len(_PIECE.findall(correction.old))
+    added, place, end = _PIECE.findall(correction.new), span.start, span.stop
     words[place:end] = map(_bare, added)
     starts = [0, *accumulate(map(len, pieces))]
     # Words that are only added, where two segments meet, stay on the side that they were typed on.
@@ -132,30 +122,47 @@ def _apply(correction: Correction, pieces: list[list[str]], words: list[str]) ->
         pieces[at][max(0, place - starts[at]) : end - starts[at]] = added if at == first else []
 
 
-def _find_place(correction: Correction, words: list[str]) -> int | None:
-    before, old, new, after = (
-        [_bare(word) for word in _PIECE.findall(text)]
-        for text in (correction.before, correction.old, correction.new, correction.after)
-    )
+def _find(correction: Correction, words: list[str]) -> slice | None:
+    """Find the words that a correction is about: as they were, as corrected, or else spelt in a third way."""
+    before, old, new, after = map(bare_words, (correction.before, correction.old, correction.new, correction.after))
     tries = [(before, after, len(words) + correction.word_offset)]
     tries += [(left, right, _NEARBY_WORDS) for left, right in ((before, []), ([], after)) if old and (left or right)]
+    versions = sorted((old, new), key=len, reverse=True)  # Where both fit, the longer is the better evidence.
     for left, right, reach in tries:
-        # Where both versions fit, the longer is the better evidence.
-        versions = sorted((old, new), key=len, reverse=True)
-        for at in _outwards(correction.word_offset, reach):
-            if at >= len(left) and words[at - len(left) : at] == left:
-                for middle in versions:
-                    if words[at : at + len(middle) + len(right)] == middle + right:
-                        return at if middle is old else None  # Else the new version says it already.
+        for at in _places_after(left, words, correction.word_offset, reach):
+            for middle in versions:
+                if words[at : at + len(middle) + len(right)] == middle + right:
+                    return slice(at, at + len(middle))
+    for left, right, reach in tries if old and (before or after) else ():
+        # The less context there is, the more alike the spelling must be.
+        least = _ALIKE_IN_CONTEXT if (left, right) == (before, after) else _ALIKE
+        sizes = range(1, len(versions[0]) + 3)
+        for at in _places_after(left or right, words, correction.word_offset, reach):
+            if left:
+                spans = [slice(at, at + size) for size in sizes if words[at + size : at + size + len(right)] == right]
+            else:
+                spans = [slice(max(at - len(right) - size, 0), at - len(right)) for size in sizes]
+            scores = [_likeness(words[span], versions) for span in spans]
+            if spans and max(scores) >= least:
+                return spans[scores.index(max(scores))]
     return None
 
 
-def _outwards(centre: int, reach: int) -> Iterator[int]:
-    yield centre
-    for distance in range(1, reach + 1):
-        yield from (centre - distance, centre + distance)
+def _likeness(words: list[str], versions: list[list[str]]) -> float:
+    """Measure from 0 to 1 how nearly words are spelt like one of the versions. A changed number is no misspelling."""
+    found = "".join(words)
+    if any(map(str.isdigit, found)):
+        return 0
+    return max(SequenceMatcher(None, found, "".join(version), autojunk=False).ratio() for version in versions)
+
+
+def _places_after(left: list[str], words: list[str], centre: int, reach: int) -> Iterator[int]:
+    """Yield the places that follow the words `left`, nearest to the centre first."""
+    for distance in range(reach + 1):
+        for at in (centre - distance, centre + distance) if distance else (centre,):
+            if len(left) <= at <= len(words) and words[at - len(left) : at] == left:
+                yield at
 
 
 def _bare(word: str) -> str:
-    """Drop case and punctuation, which a new version may change."""
     return "".join(filter(str.isalnum, word)).casefold()

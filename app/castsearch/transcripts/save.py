@@ -10,7 +10,8 @@ from castsearch.store import episodes, segments
 from castsearch.store.database import Connection
 from castsearch.store.tables import now
 from castsearch.text.words import count_words
-from castsearch.transcripts.corrections import with_owner_edits
+from castsearch.transcripts.corrections import with_corrections
+from castsearch.transcripts.speakers import apply_speaker_edits
 from castsearch_ingest.segments import Segment
 
 PASSAGE_WORDS = 60
@@ -28,9 +29,10 @@ def store_transcript(connection: Connection, episode_id: int, parts: Sequence[Se
     if digest == episode.transcript_digest:
         episodes.update(connection, episode_id, transcript_origin=origin)
         return False
-    parts = with_owner_edits(connection, episode, parts)
+    parts = with_corrections(connection, episode, parts)
     lengths = [count_words(part.text) for part in parts]
     segments.replace(connection, episode_id, _rows(parts, lengths))
+    apply_speaker_edits(connection, episode, new_text=True)
     episodes.update(
         connection,
         episode_id,

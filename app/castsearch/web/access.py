@@ -1,40 +1,39 @@
 """Who is asking, and what they may see."""
 
-import hashlib
+import contextlib
 import hmac
-from dataclasses import dataclass
 from typing import Annotated
 
 from fastapi import Depends, HTTPException, Request, Security
 from fastapi.security import HTTPBearer
 
 from castsearch.facade import Castsearch
-from castsearch.settings import Settings
+from castsearch.store.database import DatabaseError
 
 COOKIE = "castsearch_owner"
 
 
-@dataclass(frozen=True)
 class Site:
     """What one web process holds."""
 
-    archive: Castsearch
+    def __init__(self, archive: Castsearch) -> None:
+        self.archive, self.settings = archive, archive.settings
+        self._last_token = archive.token()
 
-    @property
-    def settings(self) -> Settings:
-        return self.archive.settings
-
-    @property
     def token(self) -> str:
-        return self.settings.token or self.archive.runtime.live.stored_token
+        """Read the token, which another process may have changed. The last one serves while the database is away."""
+        with contextlib.suppress(DatabaseError):
+            self._last_token = self.archive.token()
+        return self._last_token
 
-    def signed(self, purpose: str) -> str:
-        """A secret derived from the token, so that a cookie or form never holds the token itself."""
-        return sign(self.token, purpose)
 
-
-def sign(token: str, purpose: str) -> str:
-    return hmac.new(token.encode(), purpose.encode(), hashlib.sha256).hexdigest()
+def authenticate(request: Request) -> None:
+    """Check a request's token and cookie against the database, and note the outcome for its route."""
+    site, cookie = request.app.state.site, request.cookies.get(COOKIE)
+    scheme, _, token = request.headers.get("authorization", "").partition(" ")
+    request.scope["has_token"] = scheme.lower() == "bearer" and same_secret(token.strip(), site.token())
+    with contextlib.suppress(DatabaseError):
+        request.scope["session"] = cookie if cookie and site.archive.has_session(cookie) else None
 
 
 def same_secret(given: str | None, expected: str) -> bool:
@@ -42,13 +41,11 @@ def same_secret(given: str | None, expected: str) -> bool:
 
 
 def has_token(request: Request) -> bool:
-    scheme, _, token = request.headers.get("authorization", "").partition(" ")
-    return scheme.lower() == "bearer" and same_secret(token.strip(), request.app.state.site.token)
+    return bool(request.scope.get("has_token"))
 
 
 def is_signed_in(request: Request) -> bool:
-    cookie = request.cookies.get(COOKIE)
-    return cookie is not None and same_secret(cookie, request.app.state.site.signed("cookie"))
+    return bool(request.scope.get("session"))
 
 
 def token_needed() -> HTTPException:

@@ -6,13 +6,14 @@ from functools import lru_cache
 from urllib.parse import unquote, urlsplit
 
 from fastapi import HTTPException, Request
+from starlette.concurrency import run_in_threadpool
 from starlette.routing import Match
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from castsearch.settings import Settings
 from castsearch.sources.folders.uploads import LARGEST_UPLOAD
 from castsearch.web import limits
-from castsearch.web.access import COOKIE, has_token, is_signed_in
+from castsearch.web.access import COOKIE, authenticate, has_token, is_signed_in
 from castsearch.web.errors import problem
 
 _UPLOAD_PATHS = ("/api/v1/uploads", "/api/v1/feeds/opml", "/library")
@@ -34,7 +35,7 @@ class Gate:
         request = Request(scope)
         try:
             self._check_host(request.headers.get("host", "localhost"))
-            scope["owner"] = _is_owner(request)
+            scope["owner"] = await _is_owner(request)
         except HTTPException as refusal:
             await problem(refusal.status_code, refusal.detail, refusal.headers)(scope, receive, send)
             return
@@ -72,11 +73,12 @@ def _is_ours(header: str, hosts: frozenset[str]) -> bool:
     return bool(found and ((name := found[1] or found[2]) in hosts or is_loopback(name)))
 
 
-def _is_owner(request: Request) -> bool:
-    """Any route tells a right secret from a wrong one, so every request that carries one is a sign-in attempt."""
+async def _is_owner(request: Request) -> bool:
+    """Authenticate a request. Any route tells a right secret from a wrong one, so each counts as a sign-in attempt."""
     header, cookie = request.headers.get("authorization"), request.cookies.get(COOKIE)
     if header is None and cookie is None:
         return False
+    await run_in_threadpool(authenticate, request)
     owner = has_token(request) or is_signed_in(request)
     # Basic credentials are meant for a proxy, and differ for each of its users.
     token = header if header and header.lower().startswith("bearer") else ""

@@ -1,5 +1,6 @@
-"""Headers that tell a browser to trust nothing but this site's own scripts and styles."""
+"""Headers that tell a browser to trust nothing but this site's own scripts and styles, and to keep nothing private."""
 
+from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 _POLICY = (
@@ -13,6 +14,7 @@ _POLICY = (
     "base-uri 'none'",
     "frame-ancestors 'none'",
 )
+_CACHE = "cache-control"
 _HEADERS = [
     (b"content-security-policy", "; ".join(_POLICY).encode()),
     (b"x-content-type-options", b"nosniff"),
@@ -32,6 +34,9 @@ class SafeHeaders:
         async def with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 message = {**message, "headers": [*message.get("headers", ()), *_HEADERS]}
+                # What the owner is sent may be private, and must not be there for Back after signing out.
+                if scope.get("owner") and "immutable" not in (headers := MutableHeaders(scope=message)).get(_CACHE, ""):
+                    headers[_CACHE] = "no-store"
             await send(message)
 
         await self._app(scope, receive, with_headers)

@@ -1,11 +1,17 @@
-"""Limits on how often an address may ask, and on how much it may send. Each web process counts for itself."""
+"""Limits on how often an address may ask, how much it may send, and how much costly work runs at once.
 
+Each web process counts for itself.
+"""
+
+import contextlib
 import ipaddress
 import math
 import time
+from collections.abc import AsyncIterator, Callable
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
+import anyio
 from fastapi import Depends, HTTPException, Request
 from starlette.types import Message, Receive
 
@@ -16,6 +22,8 @@ if TYPE_CHECKING:
     from limits.strategies import RateLimiter
 
 LARGEST_BODY = 8 * 2**20
+AT_ONCE = {"work": 2, "stream": 4}  # For all visitors together, and as many again for the owner.
+_MOST_WAITING, _LONGEST_WAIT_SECONDS = 100, 60
 
 
 class Rates:
@@ -27,6 +35,22 @@ class Rates:
             "analysis": settings.analyses_per_minute,
             "search": settings.searches_per_minute,
         }
+        self._slots = {(kind, owner): anyio.Semaphore(n) for kind, n in AT_ONCE.items() for owner in (False, True)}
+
+    @contextlib.asynccontextmanager
+    async def slot(self, request: Request, kind: str) -> AsyncIterator[None]:
+        """Wait for a turn at costly work, holding no thread meanwhile. Refuse when the queue is too long or slow."""
+        slots = self._slots[kind, bool(request.scope.get("owner"))]
+        patience = _LONGEST_WAIT_SECONDS if slots.statistics().tasks_waiting < _MOST_WAITING else 0
+        with anyio.move_on_after(patience) as waiting:
+            await slots.acquire()
+        if waiting.cancelled_caught:
+            detail = "The server is busy with other clips, exports or analyses. Try again shortly."
+            raise HTTPException(503, detail, {"Retry-After": "10"})
+        try:
+            yield
+        finally:
+            slots.release()
 
     def count(self, request: Request, kind: str) -> None:
         """Count one request, and refuse it if it is past the allowance."""
@@ -67,6 +91,18 @@ def _limit(kind: str, *, spares_owner: bool = True) -> Any:
     return Depends(check)
 
 
+def in_turn(kind: str, scope: Literal["function", "request"], when: Callable[[Request], bool] = lambda _: True) -> Any:
+    """Return a dependency that holds a slot until the route returns, or with "request", until its last byte is sent."""
+
+    async def hold(request: Request) -> AsyncIterator[None]:
+        async with request.app.state.rates.slot(request, kind) if when(request) else contextlib.nullcontext():
+            yield
+
+    return Depends(hold, scope=scope)
+
+
+COSTLY = in_turn("work", "function")
+STREAM = in_turn("stream", "request")
 SIGN_IN = _limit("sign-in", spares_owner=False)
 CLIPS = _limit("clip")
 ANALYSIS = _limit("analysis")

@@ -14,7 +14,7 @@ import av
 import numpy as np
 
 from castsearch_ingest.errors import BadInput
-from castsearch_ingest.speech.decoding import read_span, read_whole
+from castsearch_ingest.speech.decoding import read_whole, stream_span
 
 RATE = 24_000
 BITS_A_SECOND = 48_000  # At this rate every frame has 144 bytes, so a time is a byte offset.
@@ -38,11 +38,9 @@ def make_copy(source: Path, target: Path) -> int:
 
 def cut_clip(path: Path, start: int, end: int) -> bytes:
     """An MP3 of exactly the samples from `start` to `end` (ms)."""
-    samples = read_span(path, start, end, RATE)
-    if not len(samples):
-        raise BadInput("the recording ends before that time")
     clip = io.BytesIO()
-    write_mp3([samples], clip)
+    if not write_mp3(stream_span(path, start, end, RATE), clip):
+        raise BadInput("the recording ends before that time")
     return clip.getvalue()
 
 

@@ -31,7 +31,12 @@ def read_whole(path: Path, rate: int) -> Iterator[np.ndarray]:
 
 
 def read_span(path: Path, start: int, end: int, rate: int = SPEECH_RATE) -> np.ndarray:
-    """The float32 samples from `start` to `end` (ms), or fewer where the file ends first."""
+    """Return the float32 samples from `start` to `end` (ms), or fewer where the file ends first."""
+    return np.concatenate([np.empty(0, np.float32), *stream_span(path, start, end, rate)])
+
+
+def stream_span(path: Path, start: int, end: int, rate: int) -> Iterator[np.ndarray]:
+    """Yield the samples of `read_span` a piece at a time."""
     with _opened(path) as container:
         stream = container.streams.audio[0]
         tick = stream.time_base or 1
@@ -39,18 +44,18 @@ def read_span(path: Path, start: int, end: int, rate: int = SPEECH_RATE) -> np.n
         if start > RUN_UP_MS:
             container.seek(origin + int((start - RUN_UP_MS) / 1000 / tick), stream=stream)
         frames = chain.from_iterable(_decoded(packet) or () for packet in container.demux(stream))
-        samples = np.zeros((end - start) * rate // 1000, np.float32)
-        first = next(frames, None)
+        first, length = next(frames, None), (end - start) * rate // 1000
         if first is None:
-            return samples[:0]
+            return
         position = round(((first.pts or 0) - origin) * tick * rate) - start * rate // 1000
+        if position > 0:  # The first frame that could be decoded comes after the start.
+            yield np.zeros(min(position, length), np.float32)
         for piece in _mono(chain([first], frames), rate):
-            wanted = piece[max(-position, 0) : max(len(samples) - position, 0)]
-            samples[max(position, 0) :][: len(wanted)] = wanted
+            if len(wanted := piece[max(-position, 0) : max(length - position, 0)]):
+                yield wanted
             position += len(piece)
-            if position >= len(samples):
+            if position >= length:
                 break
-        return samples[: max(position, 0)]
 
 
 @contextmanager

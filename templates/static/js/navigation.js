@@ -170,6 +170,9 @@ addEventListener("popstate", (event) => {
   if (withoutHash(location) !== shown) visit(new URL(location), { returning: event.state ?? {} });
 });
 
+// Some browsers bring back even a page marked no-store, and the owner may have signed out since.
+addEventListener("pageshow", (event) => event.persisted && $("[name=csrf]") && location.reload());
+
 foldOnPhones();
 // Autofocus only just brings a moment into sight.
 if (performance.getEntriesByType("navigation")[0]?.type === "navigate") $("#moment")?.scrollIntoView();

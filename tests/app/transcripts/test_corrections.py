@@ -3,6 +3,7 @@ from itertools import pairwise
 
 import pytest
 
+from castsearch.manage.status import archive_status
 from castsearch.store import episodes, segments, shows
 from castsearch.store.derived import mixtures, models
 from castsearch.transcripts.corrections import LONGEST_CORRECTION, correct_segment
@@ -10,6 +11,7 @@ from castsearch.transcripts.save import store_transcript
 from castsearch_ingest.segments import Segment
 from tests.app.searching import get, hits, texts, write_turns
 from tests.conftest import OWNER
+from tests.reading import sign_in, submit
 from tests.subjects import write_show
 
 on_sqlite = pytest.mark.only_on("sqlite")
@@ -81,15 +83,44 @@ def test_a_short_turn_is_told_from_others_like_it(archive):
         ("So, we met Anna Lee at the dock today.", "So, we met Annalise Leigh at the dock today."),
         ("then i saw anna lee at the dock today", "then i saw Annalise Leigh at the dock today"),
         ("so we met Annalise Leigh at the dock today", "so we met Annalise Leigh at the dock today"),
-        ("so we met Anneliese at the dock today", "so we met Anneliese at the dock today"),
+        ("so we met Anneliese at the dock today", "so we met Annalise Leigh at the dock today"),
+        ("so we met an a lease lay at the dock today", "so we met Annalise Leigh at the dock today"),
+        ("then i saw anna leah at the dock today", "then i saw Annalise Leigh at the dock today"),
+        ("so we met her brother at the dock today", "so we met her brother at the dock today"),
         ("nothing of it is left", "nothing of it is left"),
     ],
 )
-def test_a_correction_follows_its_words_and_lapses_once_they_are_mended(archive, version, expected):
+def test_a_correction_follows_its_words_however_they_are_spelt_or_is_listed(archive, version, expected):
     transcript = Transcript(archive, "so we met anna lee at the dock today")
     transcript.correct(0, "so we met Annalise Leigh at the dock today")
 
     assert transcript.publish(version) == [expected]
+    assert bool(archive_status(archive).lapsed) == ("Annalise" not in expected)
+
+
+@on_sqlite
+def test_a_number_that_the_publisher_changes_is_theirs(archive):
+    transcript = Transcript(archive, "it cost about 1500 dollars in all")
+    transcript.correct(0, "it cost about 15000 dollars in all")
+
+    assert transcript.publish("it cost about 1600 dollars in all") == ["it cost about 1600 dollars in all"]
+
+
+def test_a_lapsed_correction_is_listed_until_it_applies_again_or_is_dismissed(archive, castsearch, client):
+    transcript = Transcript(archive, "we met anna lee at the dock")
+    transcript.correct(0, "we met Annalise Leigh at the dock")
+    transcript.publish("nothing of it is left")
+    reason = "You corrected “we met anna lee at the dock” to “we met Annalise Leigh at the dock”"
+    assert f"[correction 1] Show: Episode: {reason}" in castsearch("status").stdout
+
+    assert transcript.publish("we met anna lee at the dock") == ["we met Annalise Leigh at the dock"]
+    assert client.delete("/api/v1/lapsed/1?kind=correction", headers=OWNER).status_code == 404
+
+    transcript.publish("nothing of it is left")
+    client.refresh()
+    assert reason in sign_in(client).get("/library").text
+    assert reason not in submit(client, "/library", "/dismiss").text
+    assert transcript.publish("we met anna lee at the dock") == ["we met anna lee at the dock"]
 
 
 @on_sqlite

@@ -4,13 +4,13 @@ import filecmp
 import glob
 import itertools
 import re
-import tempfile
 from pathlib import Path
 from typing import BinaryIO
 
 from castsearch.archive import Archive
 from castsearch.jobs.progress import Progress
 from castsearch.jobs.report import AddOptions, Report
+from castsearch.jobs.scratch import scratch_folder
 from castsearch.sources.folders.add import add_path
 from castsearch.sources.folders.names import Kind, kind_of, safe_name, split_name
 from castsearch.text.words import Wording, wording_of
@@ -30,7 +30,7 @@ def add_upload(archive: Archive, name: str, stream: BinaryIO, options: AddOption
     stem, suffix = safe_name(stem), f".{extension}" if extension else ""
     folder = archive.settings.uploads_dir / safe_name(options.show or _DEFAULT_SHOW)
     folder.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".", dir=folder) as scratch:
+    with scratch_folder(archive.settings, folder) as scratch:
         received = Path(scratch, "upload")
         try:
             _receive(stream, received, suffix)

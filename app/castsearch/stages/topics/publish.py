@@ -15,7 +15,7 @@ from castsearch.index.topic_space import best_first
 from castsearch.jobs.progress import Progress
 from castsearch.store import listings
 from castsearch.store.database import Connection
-from castsearch.store.derived import mixtures, topics
+from castsearch.store.derived import mixtures, models, topics
 from castsearch.store.derived.topics import StoredTopic
 from castsearch.text.languages import DEFAULT_LANGUAGE, is_stop_word
 from castsearch.text.words import fold, split_words
@@ -99,6 +99,7 @@ def _typical_texts(archive: Archive, catalog: Catalog, entries: np.ndarray, matr
 
 
 def publish_topics(connection: Connection, model_id: int, descriptions: Sequence[Description]) -> Published:
+    topics.take_back_edits(connection)
     old = topics.remembered(connection)
     similarity = matching.similarities([row.signature for row in old], [each.signature for each in descriptions])
     matched = matching.match(similarity, [row.retired is not None for row in old])
@@ -112,7 +113,27 @@ def publish_topics(connection: Connection, model_id: int, descriptions: Sequence
     for at in leaving:
         nearest = similarity[at].argmax()
         topics.retire(connection, old[at].id, ids[nearest] if similarity[at, nearest] >= matching.RELATED else None)
+    _carry_edits_over(connection, model_id)
     return Published(kept=len(matched), new=len(ids) - len(matched), retired=len(leaving))
+
+
+def _carry_edits_over(connection: Connection, model_id: int) -> None:
+    """Lend the label and hiding of each retired topic to the topic most like it, unless that has edits already."""
+    edited, present = topics.retired_with_edits(connection), topics.of_model(connection, model_id)
+    if not edited:
+        return
+    is_public = models.current_id(connection, owner=False) is not None
+    similarity = matching.similarities([each.signature for each in edited], [each.signature for each in present])
+    taken = {each.id for each in present if each.owner_label or each.owner_hidden is not None}
+    for at in np.argsort(-similarity.max(axis=1), kind="stable"):
+        topic, heir = edited[at], present[similarity[at].argmax()]
+        # A label may name what is private or removed now, so it is not shown in a new place.
+        may_tell = (
+            is_public and not topic.owner_hidden and models.learnt_withdrawn_text(connection, topic.model_id, False)
+        )
+        if similarity[at].max() >= matching.HEIR and heir.id not in taken and not may_tell:
+            topics.lend_edits(connection, topic, heir.id)
+            taken.add(heir.id)
 
 
 def _labels(descriptions: Sequence[Description], ancestors: Sequence[StoredTopic | None]) -> list[str]:

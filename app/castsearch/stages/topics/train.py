@@ -11,8 +11,8 @@ from castsearch.index.catalog import Catalog
 from castsearch.jobs.progress import Progress
 from castsearch.stages.topics.options import TrainOptions
 from castsearch.stages.topics.publish import Published, describe_topics, publish_topics
-from castsearch.stages.topics.stage import STAGE, TrainingText, training_text
-from castsearch.store import listings
+from castsearch.stages.topics.stage import STAGE, TrainingText, reporting_failure, training_text
+from castsearch.store import listings, problems
 from castsearch.store.database import Connection
 from castsearch.store.derived import mixtures, models
 from castsearch.store.derived.mixtures import Folded
@@ -35,6 +35,11 @@ def train(archive: Archive, options: TrainOptions, progress: Progress) -> Publis
 
 
 def train_holding_lock(archive: Archive, options: TrainOptions, progress: Progress) -> Published:
+    with reporting_failure(archive, options):
+        return _train(archive, options, progress)
+
+
+def _train(archive: Archive, options: TrainOptions, progress: Progress) -> Published:
     with archive.database.read() as connection:
         text = training_text(connection, archive.settings)
         previous = _model_to_continue(connection, options, text)
@@ -72,6 +77,7 @@ def train_holding_lock(archive: Archive, options: TrainOptions, progress: Progre
             perplexity=trained.perplexity,
         )
         mixtures.save(connection, model_id, folded)
+        problems.clear_stage(connection, STAGE.name)
         return publish_topics(connection, model_id, descriptions)
 
 

@@ -108,6 +108,7 @@ def withdraw(connection: sa.Connection) -> None:
 
 
 def learnt_withdrawn_text(connection: sa.Connection, model_id: int, owner: bool) -> bool:
-    """Whether the newest model learnt from an episode that this audience can no longer see."""
-    withdrawn = _LEARNT.where(learnt.c.last_model_id == model_id, ~listings.visible(owner))
+    """Say whether a model learnt from an episode that this audience can no longer see."""
+    learnt_by_it = (learnt.c.first_model_id <= model_id, learnt.c.last_model_id >= model_id)
+    withdrawn = _LEARNT.where(*learnt_by_it, ~listings.visible(owner))
     return connection.scalar(withdrawn.limit(1)) is not None

@@ -27,6 +27,7 @@ class StoredTopic:
     retired: datetime | None
     successor_id: int | None  # The nearest topic of the model that retired it.
     signature: dict[str, float]  # By which later models recognise it.
+    heir_id: int | None  # While it is retired: the topic that carries the owner's label and hiding for it.
 
     @property
     def label(self) -> str:
@@ -79,7 +80,33 @@ def assign(connection: sa.Connection, model_id: int, columns: Sequence[tuple[int
     return ids
 
 
+def retired_with_edits(connection: sa.Connection) -> list[StoredTopic]:
+    """List the retired topics that the owner labelled or hid."""
+    chosen = table.select().where(_topic.retired.is_not(None), _topic.owner_label.is_not(None) | _topic.owner_hidden)
+    return read_all(StoredTopic, connection.execute(chosen.order_by(_topic.id)))
+
+
+def lend_edits(connection: sa.Connection, topic: StoredTopic, heir_id: int) -> None:
+    """Have another topic carry a retired one's edits until the next model."""
+    edit(connection, heir_id, owner_label=topic.owner_label, owner_hidden=topic.owner_hidden)
+    edit(connection, topic.id, heir_id=heir_id)
+
+
+def take_back_edits(connection: sa.Connection) -> None:
+    """Leave every topic with only the edits that the owner made to it."""
+    heirs = list(connection.scalars(sa.select(_topic.heir_id).where(_topic.heir_id.is_not(None))))
+    connection.execute(table.update().where(_topic.id.in_(heirs)).values(owner_label=None, owner_hidden=None))
+    connection.execute(table.update().where(_topic.heir_id.is_not(None)).values(heir_id=None))
+
+
+def own_edits(connection: sa.Connection, heir_id: int) -> None:
+    """Make the edits that a topic carries for another its own."""
+    lender = table.update().where(_topic.heir_id == heir_id)
+    connection.execute(lender.values(heir_id=None, owner_label=None, owner_hidden=None))
+
+
 def retire_all(connection: sa.Connection) -> None:
+    take_back_edits(connection)
     connection.execute(table.update().where(_topic.retired.is_(None)).values(retired=now()))
 
 

@@ -54,14 +54,14 @@ def episode_audio(episode_id: Id, archive: Anyone) -> Response:
     return FileResponse(source, headers=_UNSHARED, media_type=media_type)
 
 
-@router.get("/segments/{segment_id}/audio", dependencies=[limits.CLIPS], **_SOUND)
+@router.get("/segments/{segment_id}/audio", dependencies=[limits.CLIPS, limits.COSTLY], **_SOUND)
 def segment_audio(segment_id: Id, archive: Anyone, scratch: Scratch) -> Response:
     """Exactly that segment, as MP3."""
     clip = archive.segment_clip(segment_id)
     return _clip_response(clip, scratch, f"segment-{segment_id}.mp3")
 
 
-@router.get("/episodes/{episode_id}/clip", dependencies=[limits.CLIPS], **_SOUND)
+@router.get("/episodes/{episode_id}/clip", dependencies=[limits.CLIPS, limits.COSTLY], **_SOUND)
 def episode_clip(episode_id: Id, start: Seconds, end: Seconds, archive: Anyone, scratch: Scratch) -> Response:
     """Any stretch of up to ten minutes, as MP3."""
     clip = archive.clip(episode_id, start, end)

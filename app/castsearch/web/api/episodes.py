@@ -9,8 +9,10 @@ from pydantic import BaseModel, ConfigDict, Field
 from castsearch.facade.records import Episode, EpisodeInFull, Page, Segment
 from castsearch.search.request import read_cursor
 from castsearch.store.tables import LARGEST_ID
+from castsearch.transcripts.speakers import SpeakerChange
 from castsearch.web.access import Anyone, Owner
-from castsearch.web.answers import JSON, Cursor, Id, Limit, page_of
+from castsearch.web.answers import JSON, Cursor, Id, Limit, page_of, slice_of
+from castsearch_ingest.errors import BadInput
 
 router = APIRouter(tags=["Episodes"])
 
@@ -29,7 +31,8 @@ class ChaptersFile(Response):
 
 
 class Correction(BaseModel):
-    text: str
+    text: str | None = None
+    speaker: str | None = None
 
 
 class AdMark(BaseModel):
@@ -108,6 +111,18 @@ def mark_ad(archive: Owner, episode_id: Id, mark: AdMark) -> JSON:
     return JSON(archive.episode(episode_id))
 
 
+@router.get("/episodes/{episode_id}/speaker-edits", response_model=Page[SpeakerChange])
+def list_speaker_edits(archive: Owner, episode_id: Id, limit: Limit = 100, cursor: Cursor = None) -> JSON:
+    """The speaker edits that hold for an episode and can be undone, oldest first."""
+    return JSON(slice_of(archive.speaker_edits(episode_id), limit, cursor))
+
+
+@router.delete("/speaker-edits/{edit_id}", status_code=204)
+def undo_speaker_edit(archive: Owner, edit_id: Id) -> None:
+    """Undo a speaker edit. Speakers that it merged are apart again."""
+    archive.undo_speaker_edit(edit_id)
+
+
 @router.get("/segments/{segment_id}", response_model=Segment)
 def get_segment(archive: Anyone, segment_id: Id) -> JSON:
     """One segment."""
@@ -116,6 +131,11 @@ def get_segment(archive: Anyone, segment_id: Id) -> JSON:
 
 @router.patch("/segments/{segment_id}", response_model=Segment)
 def correct_segment(archive: Owner, segment_id: Id, correction: Correction) -> JSON:
-    """Correct a segment's text. It is searchable at once, and survives a new transcript."""
-    archive.correct_segment(segment_id, correction.text)
+    """Correct a segment's text, its speaker or both. It is searchable at once, and survives a new transcript."""
+    if correction.text is None and correction.speaker is None:
+        raise BadInput("Give the segment's `text`, its `speaker` or both")
+    if correction.text is not None:
+        archive.correct_segment(segment_id, correction.text)
+    if correction.speaker is not None:
+        archive.set_speaker(segment_id, correction.speaker)
     return JSON(archive.segment(segment_id))

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 from fastapi import APIRouter, Request
 
+from castsearch.manage.lapsed import Kind
 from castsearch.manage.status import Status
 from castsearch.web.access import Anyone, Owner
-from castsearch.web.answers import JSON
+from castsearch.web.answers import JSON, Id
 
 router = APIRouter(tags=["Operations"])
 health_router = APIRouter(tags=["Operations"])
@@ -15,6 +16,11 @@ health_router = APIRouter(tags=["Operations"])
 @dataclass(frozen=True)
 class Acknowledgement:
     status: str
+
+
+@dataclass(frozen=True)
+class Token:
+    token: str
 
 
 @health_router.get("/healthz", response_model=Acknowledgement)
@@ -42,3 +48,15 @@ def start_sync(archive: Owner, retry: bool = False) -> JSON:
         archive.retry()
     archive.request_sync()
     return JSON(Acknowledgement("started"), 202)
+
+
+@router.delete("/lapsed/{edit_id}", status_code=204)
+def dismiss(archive: Owner, edit_id: Id, kind: Kind) -> None:
+    """Give up an edit that the status lists as lapsed."""
+    archive.dismiss(kind, edit_id)
+
+
+@router.post("/token", response_model=Token)
+def change_token(archive: Owner) -> JSON:
+    """Replace the token, which signs every browser out. 409 if CASTSEARCH_TOKEN sets it."""
+    return JSON(Token(archive.change_token()))

@@ -101,7 +101,7 @@ def similar(archive: Anyone, segment_id: Id, limit: Limit = 10, cursor: Cursor =
     return JSON(slice_of(archive.similar(segment_id, 100), limit, cursor))
 
 
-@router.post("/analyze", response_model=terms.Analysis, dependencies=[limits.ANALYSIS])
+@router.post("/analyze", response_model=terms.Analysis, dependencies=[limits.ANALYSIS, limits.COSTLY])
 def analyze(archive: Anyone, given: TextToAnalyse) -> Response:
     """The topic mixture of any text, and each word's topic. Nothing is stored."""
     return JSON(archive.analyze(given.text, given.language))

@@ -46,6 +46,17 @@ def rename_speaker(posted: Posted, episode_id: Id) -> Response:
     return posted.done(f"{old} is now {new}, in {counted(count, 'segment')}.")
 
 
+@router.post("/speaker-edits/{edit_id}/undo")
+def undo_speaker_edit(posted: Posted, edit_id: Id) -> Response:
+    return posted.done(f"Undone: {posted.archive.undo_speaker_edit(edit_id).description}.")
+
+
+@router.post("/library/lapsed/{edit_id}/dismiss")
+def dismiss_edit(posted: Posted, edit_id: Id) -> Response:
+    posted.archive.dismiss(posted.text("kind"), edit_id)
+    return posted.done("The edit is dismissed.")
+
+
 @router.post("/episodes/{episode_id}/transcribe")
 def transcribe_episode(posted: Posted, episode_id: Id) -> Response:
     return _queued(posted, posted.archive.queue_episode(episode_id, posted.text("language") or None))
@@ -64,6 +75,8 @@ def delete_episode(posted: Posted, episode_id: Id) -> Response:
 
 @router.post("/segments/{segment_id}/correct")
 def correct_segment(posted: Posted, segment_id: Id) -> Response:
+    if posted.text("speaker") != posted.text("was_speaker"):
+        posted.archive.set_speaker(segment_id, posted.text("speaker"))
     posted.archive.correct_segment(segment_id, posted.text("text"))
     return posted.done("The correction is saved, and can be searched.")
 

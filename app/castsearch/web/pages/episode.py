@@ -9,6 +9,7 @@ from fastapi import Query, Request, Response
 from castsearch.facade.records import EpisodeInFull
 from castsearch.search import links
 from castsearch.search.query import LONGEST_QUERY
+from castsearch.web import limits
 from castsearch.web.access import Anyone
 from castsearch.web.answers import Id
 from castsearch.web.rendering.templates import PageRouter, render
@@ -19,6 +20,7 @@ router = PageRouter()
 
 _CLOCK = re.compile(r"(?:(?:(\d{1,4}):)?(\d{1,5}):)?(\d{1,8}(?:\.\d*)?)", re.ASCII)
 _UNITS = re.compile(r"(?:(\d{1,4})h)?(?:(\d{1,5})m)?(?:(\d{1,8}(?:\.\d*)?)s?)?", re.ASCII)
+_COLOURING = limits.in_turn("work", "function", when=lambda request: "colour" in request.query_params)
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,7 @@ class ChapterLink:
     url: str
 
 
-@router.page("/episodes/{episode_id}")
+@router.page("/episodes/{episode_id}", dependencies=[_COLOURING])
 def episode_page(
     request: Request,
     archive: Anyone,
@@ -70,6 +72,7 @@ def episode_page(
         match_count=len(matches),
         colour=colour,
         correcting=correct and archive.is_owner,
+        speaker_edits=archive.speaker_edits(episode_id) if archive.is_owner else [],
         timeline=transcript.timeline,
         speakers=speakers_of(transcript.segments),
         chapters=_chapters(base_path, episode),

@@ -33,6 +33,7 @@ def library_page(request: Request, archive: Owner, cursor: Cursor = None) -> Res
         shows=slice_of(archive.overview().shows, _SHOWS_A_PAGE, cursor),
         feeds={feed.id: feed for feed in archive.feeds()},
         sync_minutes=archive.settings.sync_minutes,
+        token_is_set=bool(archive.settings.token),
         model_names=MODEL_NAMES,
         topic_range=(FEWEST_TOPICS, MOST_TOPICS),
     )

@@ -22,7 +22,7 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
 _COLUMNS = ("show", "episode", "published", "speaker", "start", "end", "match_time", "score", "reasons", "text", "url")
 
 
-@router.page("/search.csv")
+@router.page("/search.csv", dependencies=[limits.COSTLY])
 def search_as_csv(request: Request, archive: Anyone, asked: Searching) -> Response:
     origin = Here.of(request).origin
     rows = [

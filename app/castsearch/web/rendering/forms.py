@@ -12,8 +12,9 @@ from pydantic import BaseModel, ValidationError
 from starlette.datastructures import FormData, UploadFile
 
 from castsearch.facade import Castsearch
+from castsearch.manage.sessions import sign
 from castsearch.stages.topics.options import MOST_TOPICS
-from castsearch.web.access import Site, is_signed_in, same_secret
+from castsearch.web.access import is_signed_in, same_secret
 from castsearch.web.rendering.addresses import Here
 from castsearch.web.rendering.notices import Notice, leave_notices
 
@@ -22,10 +23,10 @@ Model = TypeVar("Model", bound=BaseModel)
 _MOST_FIELDS = 5 * MOST_TOPICS  # The largest form has four for each topic.
 
 
-def form_token(site: Site, salt: str | None = None) -> str:
-    """It differs on every page, so that a compressing proxy cannot give it away by a page's size."""
+def form_token(session: str, salt: str | None = None) -> str:
+    """Sign a form for one session. It differs on every page, so that a compressed page's size cannot give it away."""
     salt = secrets.token_hex(8) if salt is None else salt
-    return f"{salt}.{site.signed(f'form {salt}')}"
+    return f"{salt}.{sign(session, f'form {salt}')}"
 
 
 @dataclass(frozen=True)
@@ -82,7 +83,7 @@ async def _submission(request: Request) -> AsyncIterator[Submission]:
         site = request.app.state.site
         submission = Submission(request, form, site.archive.for_request(owner=True))
         given = submission.text("csrf")
-        if not (given.isascii() and same_secret(given, form_token(site, given.partition(".")[0]))):
+        if not (given.isascii() and same_secret(given, form_token(request.scope["session"], given.partition(".")[0]))):
             raise refusal
         yield submission
 

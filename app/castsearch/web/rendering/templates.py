@@ -54,7 +54,7 @@ def render(request: Request, template: str, status: int = 200, /, **context: Any
         "here": here,
         "owner": owner,
         "closed": site.settings.require_token and not owner,
-        "csrf": form_token(site) if owner else None,
+        "csrf": form_token(session) if (session := request.scope.get("session")) else "",
         "notices": notices,
         "theme": request.cookies.get(_THEME_COOKIE),
     }

@@ -1,15 +1,20 @@
 import json
+import os
 import random
 from datetime import timedelta
 
 import numpy as np
 import pytest
+from fastapi.testclient import TestClient
 from scipy.sparse import csr_array
 
 from castsearch.store import episodes
 from castsearch.store.derived import mixtures, models, topics
 from castsearch.store.tables import now
 from castsearch.topics.model import TopicModel
+from castsearch.web.app import create_app
+from tests.conftest import OWNER
+from tests.operations.processes import until
 from tests.subjects import FOUR, SUBJECTS, conversation, subject_of, write_episode, write_show
 
 
@@ -144,20 +149,32 @@ def test_mostly_private_text_is_learnt_for_the_owner_alone(castsearch, archive, 
     assert by_subject(castsearch).keys() == set(FOUR)
 
 
-def test_a_show_made_private_is_withheld_at_once_and_unlearnt_by_the_next_sync(castsearch, archive, show, tmp_path):
+def test_a_show_made_private_is_unlearnt_at_once(castsearch, archive, show, tmp_path):
     castsearch("add", write_show(tmp_path / "secret", ["opera"]))
     castsearch("sync")
     opera = by_subject(castsearch)["opera"]["id"]
 
     castsearch("edit", "--show", "secret", "--private")
-    assert model_id(archive, owner=False) is None
 
-    castsearch("sync")
     assert model_id(archive, owner=False) is not None
     assert "soprano" not in TopicModel.from_arrays(arrays(archive)).words
     with archive.database.read() as connection:
         assert topics.get(connection, opera, owner=False) is None
         assert topics.get(connection, opera, owner=True).retired
+
+
+@pytest.mark.only_on("sqlite")
+@pytest.mark.parametrize("no_background_retraining", [None])
+def test_a_server_withholds_the_topics_of_a_show_made_private_and_retrains(castsearch, show, environment, tmp_path):
+    castsearch("add", write_show(tmp_path / "secret", ["opera"]))
+    castsearch("sync")
+
+    with TestClient(create_app(os.environ | environment), base_url="http://localhost") as client:
+        client.patch("/api/v1/shows/2", json={"private": True}, headers=OWNER).raise_for_status()
+
+        assert "soprano" not in client.get("/api/v1/topics").text
+        until(lambda: len(client.get("/api/v1/topics").json()["items"]) >= 4)
+        assert "soprano" not in client.get("/api/v1/topics").text
 
 
 def test_a_removed_show_is_unlearnt_by_the_next_sync(castsearch, archive, show, tmp_path):
@@ -188,6 +205,70 @@ def test_a_failure_while_publishing_leaves_the_old_model_whole(castsearch, archi
     castsearch("train", "--topics", 2, status=1)
 
     np.testing.assert_equal((arrays(archive), listed(castsearch), mixtures_of(archive, "baking-0")), before)
+
+
+def test_a_failed_training_is_listed_stops_no_other_stage_and_can_be_retried(castsearch, facade, show, monkeypatch):
+    with monkeypatch.context() as patched:
+        patched.setattr(topics, "assign", lambda *_: 1 / 0)
+        write_show(show, first=10)
+        assert "Training topics: ZeroDivisionError" in castsearch("sync", status=1).stderr
+        assert facade.status().episodes_without_chapters == 0
+        with pytest.raises(ZeroDivisionError):
+            facade.train(2)
+    assert [(each.name, each.state) for each in facade.status().problems] == [("Training topics", "failed")]
+
+    facade.retry()
+    facade.sync()
+    assert (facade.status().problems, len(facade.topics())) == ([], 2)
+
+
+@pytest.mark.only_on("sqlite")
+def test_a_training_that_is_killed_is_reported_in_the_library(show, archive, client):
+    background = client.app.state.site.archive.runtime.background
+    with archive.database.lock("topics"):
+        client.post("/api/v1/topics/train", json={}, headers=OWNER).raise_for_status()
+        until(lambda: background._running)
+        background._running[0].process.kill()
+    until(lambda: "killed by signal 9" in client.get("/library", headers=OWNER).text)
+
+
+def test_a_model_outlasts_new_text_that_cannot_be_trained_on(castsearch, facade, show, monkeypatch):
+    facade.edit_topic(1, label="Mine")
+    monkeypatch.setattr("castsearch.topics.learning.training.MIN_DOCUMENTS", 10**6)
+    write_show(show, first=10)
+    castsearch("sync")
+
+    assert (len(facade.topics()), facade.topic(1).label, facade.topic(1).retired) == (4, "Mine", None)
+    assert "too little text" in facade.status().problems[0].reason
+
+
+@pytest.mark.only_on("sqlite")
+def test_a_label_and_hiding_pass_to_the_topic_that_absorbs_theirs_and_come_back(castsearch, facade, show):
+    carried = 0
+    for subject, topic in by_subject(castsearch).items():
+        facade.edit_topic(topic["id"], label="Mine", hidden=True)
+        facade.train(2)
+        (heir,) = [each for each in facade.topics(hidden=True) if (each.label, each.hidden) == ("Mine", True)]
+        assert set(heir.keywords) & set(SUBJECTS[subject]) and not facade.status().lapsed
+        carried += heir.id != topic["id"]
+
+        facade.train(4)
+        assert [each.id for each in facade.topics(hidden=True) if each.hidden or each.label == "Mine"] == [topic["id"]]
+        with facade.runtime.archive.database.write() as connection:
+            topics.edit(connection, topic["id"], owner_label=None, owner_hidden=None)
+    assert carried == 2
+
+
+def test_labels_that_no_topic_can_take_are_listed_until_dismissed(castsearch, facade, show):
+    for subject, topic in by_subject(castsearch).items():
+        facade.edit_topic(topic["id"], label=subject)
+    facade.train(2)
+
+    lost = facade.status().lapsed
+    assert sorted([each.label for each in facade.topics()] + [each.name for each in lost]) == sorted(FOUR)
+    assert f"[topic {lost[0].id}] {lost[0].name}: You labelled this topic" in castsearch("status").stdout
+    castsearch("dismiss", "topic", lost[0].id)
+    assert facade.status().lapsed == lost[1:]
 
 
 def test_a_retired_topic_comes_back_with_its_id(castsearch, show):
