@@ -13,8 +13,8 @@ from castsearch_ingest.errors import BadInput
 from castsearch_ingest.segments import Segment
 from castsearch_ingest.spacing import tidy
 from castsearch_ingest.time_map import interpolate, unpack
-from castsearch_ingest.transcripts.captions import ENTITY
 from castsearch_ingest.transcripts.clock import stamp
+from castsearch_ingest.transcripts.formats.captions import ENTITY
 
 _OPENS_MARKUP = re.compile(r"<(?=[a-zA-Z/]|\d+:)|\{(?=\\)")
 # A caption fills two rows of 42 at most, and ends with its sentence, or else between words, where it can.

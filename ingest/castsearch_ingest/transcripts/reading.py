@@ -6,15 +6,15 @@ from dataclasses import replace
 from castsearch_ingest.cues import Cue, Transcript
 from castsearch_ingest.encodings import decode
 from castsearch_ingest.errors import BadInput
-from castsearch_ingest.transcripts import captions, markdown, nist, table
+from castsearch_ingest.transcripts.formats import captions, markdown, nist, table
+from castsearch_ingest.transcripts.formats.json_formats import read_json
+from castsearch_ingest.transcripts.formats.podlove import read_podlove
+from castsearch_ingest.transcripts.formats.ttml import read_ttml
+from castsearch_ingest.transcripts.formats.web_page import read_web_page
 from castsearch_ingest.transcripts.front_matter import described, split_front_matter
-from castsearch_ingest.transcripts.json_formats import read_json
 from castsearch_ingest.transcripts.kinds import NotATranscript, UnknownFormat
-from castsearch_ingest.transcripts.plain_text import read_text
-from castsearch_ingest.transcripts.podlove import read_podlove
 from castsearch_ingest.transcripts.speakers import carry_forward, speaker_name
-from castsearch_ingest.transcripts.ttml import read_ttml
-from castsearch_ingest.transcripts.web_page import read_web_page
+from castsearch_ingest.transcripts.text.plain_text import read_text
 from castsearch_ingest.xml import parse_xml
 
 LARGEST_TRANSCRIPT = 64 * 2**20  # Bytes. A day of speech in the wordiest JSON takes about 50 MB.

@@ -9,11 +9,11 @@ from itertools import pairwise
 from castsearch_ingest.cues import Cue
 from castsearch_ingest.spacing import join_pieces, tidy
 from castsearch_ingest.transcripts.clock import SPAN, milliseconds
-from castsearch_ingest.transcripts.inline_times import split_at_times
-from castsearch_ingest.transcripts.labels import LABEL, take_labels
-from castsearch_ingest.transcripts.loose_labels import take_loose_labels
 from castsearch_ingest.transcripts.speakers import looks_like_name, stands_as_name
-from castsearch_ingest.transcripts.tool_habits import without_habits
+from castsearch_ingest.transcripts.text.inline_times import split_at_times
+from castsearch_ingest.transcripts.text.labels import LABEL, take_labels
+from castsearch_ingest.transcripts.text.loose_labels import take_loose_labels
+from castsearch_ingest.transcripts.text.tool_habits import without_habits
 
 _BOXED_LEAD = re.compile(rf"[\[(]{SPAN}[\])](?: ?[-–—:|](?: |$))? ?")
 _BARE_LEAD = re.compile(rf"{SPAN}(?:$|(?: ?[-–—:|])?(?: |$)(?![ap]\.?m\b))", re.IGNORECASE)

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from castsearch_ingest.cues import Transcript
 from castsearch_ingest.errors import BadInput
-from castsearch_ingest.transcripts.labels import take_labels
 from castsearch_ingest.transcripts.records import layout_of, read_records
+from castsearch_ingest.transcripts.text.labels import take_labels
 
 _LINES_SNIFFED = 10
 # A quoted cell may hold line breaks or tabs. With both, it has run into the next row.

@@ -11,8 +11,8 @@ from castsearch_ingest.errors import BadInput
 from castsearch_ingest.spacing import tidy
 from castsearch_ingest.transcripts.clock import CLOCK, milliseconds, stamp
 from castsearch_ingest.transcripts.front_matter import described
-from castsearch_ingest.transcripts.plain_text import read_text
 from castsearch_ingest.transcripts.speakers import speaker_name
+from castsearch_ingest.transcripts.text.plain_text import read_text
 
 _NOT_SPEECH = ("head", "title", "script", "style", "nav", "footer", "noscript", "template", "svg", "button", "select")
 _BLOCKS = {"p", "div", "br", "li", "tr", "dt", "dd", "section", "article", "blockquote", "pre", "hr"} | {

@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from castsearch_ingest.transcripts.clock import CLOCK, milliseconds, stamp
-from castsearch_ingest.transcripts.labels import LABEL
+from castsearch_ingest.transcripts.text.labels import LABEL
 
 _NOT_SPEECH = re.compile(
     r"Transcribed by https://otter\.ai\s*\Z|^SUMMARY KEYWORDS *\n[^:\n]*\n(?:\s*SPEAKERS *\n.*\n)?"

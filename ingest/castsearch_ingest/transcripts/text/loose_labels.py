@@ -7,8 +7,8 @@ from dataclasses import replace
 from itertools import pairwise
 
 from castsearch_ingest.cues import Cue
-from castsearch_ingest.transcripts.labels import LABEL
 from castsearch_ingest.transcripts.speakers import ROLE, stands_as_name
+from castsearch_ingest.transcripts.text.labels import LABEL
 
 _QUESTION_OR_ANSWER = re.compile(r"(?P<name>[QA](?=\.)|(?i:question|answer))[.:](?:\s|$)")
 _DASH = re.compile(r"(?P<name>\w[^\t]{0,39}?) [-–—] (?=\S)")

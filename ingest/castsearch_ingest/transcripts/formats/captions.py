@@ -10,11 +10,11 @@ from itertools import zip_longest
 from castsearch_ingest.cues import NOBODY, Cue, Transcript
 from castsearch_ingest.spacing import join_pieces, tidy
 from castsearch_ingest.transcripts.clock import CLOCK, milliseconds
+from castsearch_ingest.transcripts.formats.rolling import Caption, Line, without_highlights, without_overlap
 from castsearch_ingest.transcripts.front_matter import described, fields_in
-from castsearch_ingest.transcripts.labels import take_labels
-from castsearch_ingest.transcripts.loose_labels import take_loose_labels
-from castsearch_ingest.transcripts.rolling import Caption, Line, without_highlights, without_overlap
 from castsearch_ingest.transcripts.speakers import ROLE, speaker_name, stands_as_name
+from castsearch_ingest.transcripts.text.labels import take_labels
+from castsearch_ingest.transcripts.text.loose_labels import take_loose_labels
 from castsearch_ingest.transcripts.words import glue_tokens
 
 _TIME = r"-?\d[\d:.,]{0,20}"

@@ -8,8 +8,8 @@ from typing import Any
 from castsearch_ingest.cues import Cue, Transcript
 from castsearch_ingest.transcripts.clock import milliseconds
 from castsearch_ingest.transcripts.front_matter import described
-from castsearch_ingest.transcripts.labels import take_labels
 from castsearch_ingest.transcripts.speakers import speaker_name
+from castsearch_ingest.transcripts.text.labels import take_labels
 from castsearch_ingest.transcripts.words import glue_tokens
 
 _OFFSET = re.compile(r"(\d+(?:\.\d+)?)(h|ms|m|s|f|t)")

@@ -5,7 +5,7 @@ import re
 from castsearch_ingest.cues import Transcript
 from castsearch_ingest.transcripts.clock import CLOCK
 from castsearch_ingest.transcripts.front_matter import described
-from castsearch_ingest.transcripts.plain_text import read_text
+from castsearch_ingest.transcripts.text.plain_text import read_text
 
 SIGNS = re.compile(r"^#{1,6} |\*\*\w[^*\n]{0,80}\*\*|^__\w[^_\n]{0,80}__", re.MULTILINE)
 _TITLE = re.compile(r"\A\s*(?:# +(.+)|(.+)\n={3,}[ \t]*$)", re.MULTILINE)

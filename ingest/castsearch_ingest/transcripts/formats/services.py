@@ -10,8 +10,8 @@ from typing import Any
 from castsearch_ingest.cues import Cue, Transcript
 from castsearch_ingest.errors import BadInput
 from castsearch_ingest.spacing import tidy
-from castsearch_ingest.transcripts.captions import with_speakers
 from castsearch_ingest.transcripts.clock import milliseconds
+from castsearch_ingest.transcripts.formats.captions import with_speakers
 from castsearch_ingest.transcripts.front_matter import described
 from castsearch_ingest.transcripts.records import Record, read_records
 from castsearch_ingest.transcripts.speakers import speaker_name

@@ -7,12 +7,12 @@ from typing import Any
 
 from castsearch_ingest.cues import Transcript
 from castsearch_ingest.errors import BadInput
-from castsearch_ingest.transcripts import services
+from castsearch_ingest.transcripts.formats import services
 from castsearch_ingest.transcripts.front_matter import described
 from castsearch_ingest.transcripts.kinds import NotATranscript, UnknownFormat
-from castsearch_ingest.transcripts.plain_text import read_text
 from castsearch_ingest.transcripts.records import Record, layout_of, read_records
 from castsearch_ingest.transcripts.speakers import speaker_name
+from castsearch_ingest.transcripts.text.plain_text import read_text
 
 _LISTS = ("segments", "utterances", "chunks", "cues", "sentences", "transcript", "transcripts", "words", "results")
 

@@ -1,0 +1,1 @@
+"""Speakers, times and headings in text that has no markup for them."""
