@@ -15,7 +15,7 @@ Element: TypeAlias = etree._Element
 LIMITS = "256 levels of nesting, 10 MB in one piece of text, and entities that expand a document five-fold"
 
 
-def parse_xml(data: bytes) -> Element:
+def parse_xml(data: bytes, charset: str | None = None) -> Element:
     """The root element, without comments. No DTD, file or address that the document names is ever opened.
 
     A prefix that the document forgot to declare stays in the tag: `itunes:duration`.
@@ -23,8 +23,9 @@ def parse_xml(data: bytes) -> Element:
     try:
         return etree.fromstring(data, _parser(recover=False))
     except etree.XMLSyntaxError as error:
-        _refuse_past_limits(error.code, error.msg)
-        return _parse_mended(mend(decode(data) or ""), complaint=error.msg)
+        if "depth" not in error.msg:  # Tags that were never closed look like depth, until they are mended.
+            _refuse_past_limits(error.code, error.msg)
+        return _parse_mended(mend(decode(data, charset) or ""), complaint=error.msg)
 
 
 def _parser(*, recover: bool) -> etree.XMLParser:

@@ -7,7 +7,8 @@ from html.entities import html5
 from castsearch_ingest.errors import BadInput
 
 _XML_ENTITIES = {"amp", "lt", "gt", "quot", "apos"}
-_VOID_IN_HTML = {"br", "hr", "img"}
+_VOID_IN_HTML = {"br", "hr", "img", "wbr", "input", "col", "area"}
+_ENDED_BY_THE_NEXT = {"p", "li", "dt", "dd", "tr", "td"}  # HTML lets their end tags be left out.
 _NAME = r"[^\W\d][\w.:-]*+"
 
 _DECLARATION = re.compile(r"\A.{0,2000}?<\?xml\s[^>]*>", re.DOTALL)  # With whatever a server printed before it.
@@ -56,9 +57,10 @@ class _Mender:
         written = "".join(f' {key}="{self._escaped(value)}"' for key, value in values.items())
         if attributes.endswith("/") or name.lower() in _VOID_IN_HTML:
             return f"<{name}{written}/>"
+        ended = self._end(name) if name.lower() in _ENDED_BY_THE_NEXT else ""
         self.open_tags.append(name)
         self._open_counts[name.lower()] += 1
-        return f"<{name}{written}>"
+        return f"{ended}<{name}{written}>"
 
     def _end(self, name: str) -> str:
         """It also ends whatever was left open inside it. One that ends nothing is dropped."""

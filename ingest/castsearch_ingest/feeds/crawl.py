@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from castsearch_ingest.errors import BadInput, CastsearchError
 from castsearch_ingest.feeds.discovery import feed_links, is_web_page
 from castsearch_ingest.feeds.identity import Sighting, sighting
+from castsearch_ingest.feeds.opml import is_opml
 from castsearch_ingest.feeds.reader import read_feed
 from castsearch_ingest.feeds.values import Feed, Item
 from castsearch_ingest.http.addresses import Access
@@ -132,10 +133,12 @@ def _front(url: str, fetched: Fetched) -> Front:
     if fetched.content_type.startswith(("audio/", "video/")):
         raise BadInput("it is a recording, not a feed: download it and add the file")
     try:
-        feed = read_feed(fetched.body, fetched.url)
+        feed = read_feed(fetched.body, fetched.url, fetched.charset)
     except BadInput as error:
         if is_web_page(fetched.body):
             raise BadInput("it is a web page, not a feed") from None
+        if is_opml(fetched.body):
+            raise BadInput("it is another list of feeds: add its address to follow them") from None
         raise BadInput(f"it is not an RSS or Atom feed: {error}") from None
     return Front(fetched.moved_to or url, feed, fetched.validators, _digest(fetched))
 

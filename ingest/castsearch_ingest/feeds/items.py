@@ -19,7 +19,7 @@ _PODLOVE_CHAPTERS = "http://podlove.org/simple-chapters"
 
 
 def read_item(node: Node, language: str | None, regulars: tuple[Person, ...]) -> Item:
-    audio_url, audio_bytes = _recording(node)
+    audio_url, audio_bytes = _recording(node, language)
     dates = node.all("pubdate", "atom:published", "atom:issued", "dc:date") or node.all("atom:updated")
     chapter_links = [link.own_link("href") for link in node.related(_PODLOVE_CHAPTERS)]
     item = Item(
@@ -79,8 +79,11 @@ def _permalink(node: Node) -> str | None:
     return None
 
 
-def _recording(node: Node) -> tuple[str | None, int | None]:
-    """The URL and size of the first audio, or else video, or else enclosure that does not say what it is."""
+def _recording(node: Node, language: str | None) -> tuple[str | None, int | None]:
+    """The URL and size of the first audio, or else video, or else enclosure that does not say what it is.
+
+    Other content, such as a dub or a commentary, is taken only where the episode has no recording of its own.
+    """
     offers = [
         *((offer, offer.own_link("url")) for offer in node.all("enclosure")),
         *((offer, offer.own_link("href")) for offer in node.related("enclosure")),
@@ -90,9 +93,22 @@ def _recording(node: Node) -> tuple[str | None, int | None]:
     ranked = [(rank, offer, url) for offer, url in offers if url and (rank := _recording_rank(offer, url))]
     if not ranked:
         return None, None
-    _, best, url = min(ranked, key=lambda entry: entry[0])
+    _, best, url = min(ranked, key=lambda entry: (_is_other_content(entry[1], language), entry[0]))
     size = best.attribute("length") or best.attribute("filesize")
     return url, int(size) if size.isdecimal() and len(size) < 12 else None
+
+
+def _is_other_content(offer: Node, language: str | None) -> bool:
+    """An `alternateEnclosure` belongs with the episode's own if it has no `rel`, or the `rel` "default"."""
+    if offer.name != "podcast:alternateenclosure" or says_yes(offer.attribute("default")):
+        return False
+    spoken = offer.attribute("lang")
+    is_dubbed = bool(spoken) and spoken[:2].lower() != (language or "")[:2].lower()
+    return is_dubbed or offer.attribute("rel").lower() not in ("", "default")
+
+
+def is_recording(url: str) -> bool:
+    return extension(url) in _AUDIO_EXTENSIONS | _VIDEO_EXTENSIONS
 
 
 def _recording_rank(offer: Node, url: str) -> int | None:

@@ -18,8 +18,8 @@ _REFUSAL = re.compile(
 )
 
 
-def read_linked_transcript(body: bytes, link: TranscriptLink) -> Transcript:
-    transcript = read_transcript(body, f"{link.type} {file_name(link.url)}")
+def read_linked_transcript(body: bytes, link: TranscriptLink, charset: str | None = None) -> Transcript:
+    transcript = read_transcript(body, f"{link.type} {file_name(link.url)}", charset)
     if not any(cue.start is not None for cue in transcript.cues):
         text = " ".join(f"{cue.speaker or ''} {cue.text}" for cue in transcript.cues)
         if len(text) < _LONGEST_REFUSAL and _REFUSAL.search(text):

@@ -21,6 +21,7 @@ def typed_address(text: str) -> str:
 
 def join_link(link: str, base: str) -> str | None:
     try:
+        urlsplit(link)  # With no base, joining would not check it.
         return urljoin(base, link)
     except ValueError:
         return None

@@ -25,16 +25,22 @@ def is_opml(data: bytes) -> bool:
     return b"<opml" in data[:4_096].replace(b"\0", b"").lower()
 
 
-def read_opml(data: bytes) -> list[Outline]:
-    """Every feed once, from folders at any depth. An address that cannot be fetched is kept, to be reported."""
+def read_opml(data: bytes, charset: str | None = None) -> list[Outline]:
+    """Every feed once, from folders at any depth, but for those that are commented out.
+
+    An address that cannot be fetched is kept, to be reported. So is that of an included list.
+    """
     if len(data) > LARGEST_OPML:
         raise BadInput(f"it is larger than the limit of {LARGEST_OPML // 10**6} MB for an OPML file")
-    root = Node(parse_xml(data), base="")
+    root = Node(parse_xml(data, charset), base="")
     if root.name != "opml":
         raise BadInput("it is not an OPML file")
     outlines: dict[str, Outline] = {}
+    for node in list(root.descendants("outline")):
+        if node.attribute("iscomment").lower() == "true":
+            node.element.clear()  # What lies under a comment is a comment too.
     for node in root.descendants("outline"):
-        is_feed = node.attribute("type").lower() in ("rss", "atom", "link")
+        is_feed = node.attribute("type").lower() in ("rss", "atom", "link", "include")
         if url := typed_address(node.attribute("xmlurl") or (node.attribute("url") if is_feed else "")):
             outlines.setdefault(url, Outline(one_line(node.attribute("title") or node.attribute("text")), url))
     if not outlines:

@@ -9,9 +9,9 @@ from castsearch_ingest.xml import parse_xml
 _XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 
 
-def read_feed(data: bytes, url: str) -> Feed:
+def read_feed(data: bytes, url: str, charset: str | None = None) -> Feed:
     """`url` is where it came from: the base for relative links."""
-    root = Node(parse_xml(data), url)
+    root = Node(parse_xml(data, charset), url)
     if new_url := root.link("redirect/newlocation", "newlocation"):
         return Feed(title="", new_url=new_url)
     channel = _channel(root)

@@ -20,6 +20,8 @@ _PUBLIC_FEEDS = re.compile(
     r"(?:www\.)?omnycontent\.com/d/playlist/|(?:feeds|rss)\.acast\.com/|feeds\.redcircle\.com/|feeds\.simplecast\.com/"
     r"|(?:www\.)?ivoox\.com/|feed\.ausha\.co/|feeds\.audiomeans\.fr/feed/|radiofrance-podcast\.net/|podcasts\.files\.bbci\.co\.uk/"
 )
+# A playlist's feed is not among these, since the id of an unlisted one is all that guards it.
+_YOUTUBE_CHANNEL = re.compile(r"https?://(?:www\.)?youtube\.com/feeds/videos\.xml\?(?:channel_id|user)=[\w-]+")
 
 
 def looks_like_token(text: str) -> bool:
@@ -55,7 +57,7 @@ def feed_secrets(url: str) -> set[str]:
     """The parts of a feed's URL that are, or look like, credentials. When in doubt a part counts."""
     parts = urlsplit(url)
     secrets = declared_secrets(url)
-    if not _PUBLIC_FEEDS.match(f"{parts.hostname}{parts.path}"):
+    if not _PUBLIC_FEEDS.match(f"{parts.hostname}{parts.path}") and not _YOUTUBE_CHANNEL.fullmatch(url):
         segments = [unquote(segment) for segment in parts.path.split("/")]
         values = [value or name for name, value in parse_qsl(parts.query, keep_blank_values=True)]
         secrets |= {_without_extension(piece) for piece in segments + values if looks_like_token(piece)}
@@ -64,6 +66,8 @@ def feed_secrets(url: str) -> set[str]:
 
 def declared_secrets(url: str) -> set[str]:
     """What the URL itself declares to be a credential."""
+    if _YOUTUBE_CHANNEL.fullmatch(url):
+        return set()
     parts = urlsplit(url)
     found = {unquote(parts.password or parts.username or "")}
     found |= {value for name, value in parse_qsl(parts.query) if is_secret_parameter(name)}

@@ -1,5 +1,6 @@
 """The one way out to the network. Every limit sits here, where nothing can go round it."""
 
+import re
 import string
 import threading
 import time
@@ -7,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
 from typing import Self
@@ -18,7 +20,7 @@ import httpx
 from castsearch_ingest.errors import BadInput
 from castsearch_ingest.http.addresses import Access, Origin, origin_of, parse_url
 from castsearch_ingest.http.connections import Connections
-from castsearch_ingest.http.responses import Fetched, FetchFailed, Validators, failure, limited_body
+from castsearch_ingest.http.responses import Fetched, FetchFailed, Validators, failure, http_date, limited_body
 
 USER_AGENT = f"Castsearch/{version('castsearch')} (self-hosted podcast search engine)"
 REQUESTS_PER_HOST = 8
@@ -27,6 +29,7 @@ MAX_REDIRECTS = 15  # Audio links pass through a chain of download counters.
 _REDIRECTS = {301, 302, 303, 307, 308}
 _PERMANENT_REDIRECTS = {301, 308}
 _UNCONDITIONAL = Validators()
+_CHARSET = re.compile(r";\s*charset=\"?([\w-]+)", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +62,7 @@ class Fetcher:
     def get(
         self, url: str, access: Access, validators: Validators = _UNCONDITIONAL, limits: Limits = DOCUMENT_LIMITS
     ) -> Fetched:
-        with self._open(url, access, validators, limits) as (fetched, chunks):
+        with self._open(url, access, validators.as_of(datetime.now(UTC)), limits) as (fetched, chunks):
             return replace(fetched, body=b"".join(chunks))
 
     def download(
@@ -155,12 +158,15 @@ def _describe(url: httpx.URL, moved_to: str | None, status: int, headers: httpx.
     unchanged = status == httpx.codes.NOT_MODIFIED and sent != _UNCONDITIONAL
     if status not in (httpx.codes.OK, httpx.codes.NON_AUTHORITATIVE_INFORMATION) and not unchanged:
         raise failure(url.netloc.decode(), status, headers)
+    received = Validators(headers.get("etag"), headers.get("last-modified"))
+    charset = _CHARSET.search(headers.get("content-type", ""))
     return Fetched(
         url=str(url.copy_with(userinfo=b"", fragment=None)),
         moved_to=moved_to,
         unchanged=unchanged,
         content_type=headers.get("content-type", "").partition(";")[0].strip().lower(),
-        validators=sent if unchanged else Validators(headers.get("etag"), headers.get("last-modified")),
+        validators=sent if unchanged else received.as_of(http_date(headers.get("date", "")) or datetime.now(UTC)),
+        charset=charset[1] if charset else None,
     )
 
 

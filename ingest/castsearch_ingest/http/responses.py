@@ -12,6 +12,8 @@ from castsearch_ingest.errors import BadInput, Unavailable
 
 LONGEST_RETRY_AFTER = timedelta(days=7)
 _CHUNK_BYTES = 1 << 20
+_GZIP_OR_ZLIB = zlib.MAX_WBITS | 32
+_GZIP_MAGIC = b"\x1f\x8b"
 
 
 class FetchFailed(Unavailable):
@@ -30,6 +32,11 @@ class Validators:
     etag: str | None = None
     last_modified: str | None = None
 
+    def as_of(self, now: datetime) -> "Validators":
+        """Without a date in the future: a server would answer 304 to it, whatever had changed."""
+        modified = http_date(self.last_modified or "")
+        return Validators(self.etag) if modified and modified > now else self
+
 
 @dataclass(frozen=True, slots=True)
 class Fetched:
@@ -39,6 +46,15 @@ class Fetched:
     content_type: str
     validators: Validators
     body: bytes = field(default=b"", repr=False)
+    charset: str | None = None
+
+
+def http_date(header: str) -> datetime | None:
+    try:
+        date = parsedate_to_datetime(header)
+    except (ValueError, OverflowError):
+        return None
+    return date.replace(tzinfo=date.tzinfo or UTC)
 
 
 def failure(host: str, status: int, headers: httpx.Headers) -> FetchFailed:
@@ -49,13 +65,10 @@ def failure(host: str, status: int, headers: httpx.Headers) -> FetchFailed:
 def _retry_at(header: str) -> datetime | None:
     """RFC 9110, 10.2.3: a number of seconds, or a date."""
     now = datetime.now(UTC)
-    try:
-        if header.isdigit():
-            return now + timedelta(seconds=min(int(header), LONGEST_RETRY_AFTER.total_seconds()))
-        date = parsedate_to_datetime(header)
-        return min(date.replace(tzinfo=date.tzinfo or UTC), now + LONGEST_RETRY_AFTER)
-    except (ValueError, OverflowError):
-        return None
+    if header.isdecimal():
+        return now + timedelta(seconds=min(float(header), LONGEST_RETRY_AFTER.total_seconds()))
+    date = http_date(header)
+    return date and min(date, now + LONGEST_RETRY_AFTER)
 
 
 def limited_body(chunks: Iterable[bytes], headers: httpx.Headers, max_bytes: int) -> Iterator[bytes]:
@@ -72,13 +85,17 @@ def limited_body(chunks: Iterable[bytes], headers: httpx.Headers, max_bytes: int
 
 
 def _inflated(chunks: Iterable[bytes]) -> Iterator[bytes]:
-    """A piece at a time: a kilobyte of gzip can hold a megabyte."""
-    inflater = zlib.decompressobj(wbits=zlib.MAX_WBITS | 32)
+    """A piece at a time: a kilobyte of gzip can hold a megabyte. Gzip may have several members (RFC 1952, 2.2)."""
+    inflater = zlib.decompressobj(wbits=_GZIP_OR_ZLIB)
     try:
         for chunk in chunks:
-            while chunk and not inflater.eof:
+            while chunk:
+                if inflater.eof:
+                    if not _GZIP_MAGIC.startswith(chunk[:2]):
+                        return  # Padding, or a server's afterthought.
+                    inflater = zlib.decompressobj(wbits=_GZIP_OR_ZLIB)
                 yield inflater.decompress(chunk, _CHUNK_BYTES)
-                chunk = inflater.unconsumed_tail
+                chunk = inflater.unused_data if inflater.eof else inflater.unconsumed_tail
         yield inflater.flush()
     except zlib.error:
         raise FetchFailed("the compressed answer is damaged") from None

@@ -12,7 +12,7 @@ import pytest
 from castsearch_ingest.errors import BadInput
 from castsearch_ingest.http.addresses import Access
 from castsearch_ingest.http.fetcher import REQUESTS_PER_HOST, Fetcher, Limits
-from castsearch_ingest.http.responses import FetchFailed
+from castsearch_ingest.http.responses import FetchFailed, Validators
 from tests.servers import Reply
 
 
@@ -138,3 +138,20 @@ def test_a_download_appears_only_when_whole(server, fetcher, access, tmp_path):
     sizes = []
     fetcher.download(server.serve("/whole", b"a" * 200_000), access, tmp_path / "a.mp3", on_bytes=sizes.append)
     assert (tmp_path / "a.mp3").stat().st_size == sum(sizes) == 200_000
+
+
+def test_a_last_modified_in_the_future_is_neither_kept_nor_sent(server, fetcher, access):
+    past, future = (format_datetime(datetime.now(UTC) + timedelta(days=days), usegmt=True) for days in (-1, 1))
+    for date, kept in ((past, past), (future, None)):
+        url = server.serve("/a", "hello", headers={"Last-Modified": date})
+        assert fetcher.get(url, access, Validators(last_modified=date)).validators.last_modified == kept
+        assert server.requests[-1].headers["If-Modified-Since"] == kept
+
+
+@pytest.mark.parametrize("padding", [b"", bytes(9)])
+def test_every_member_of_a_gzip_body_is_read_and_counts_towards_the_limit(server, fetcher, access, padding):
+    body = gzip.compress(b"a" * 900) + gzip.compress(b"b" * 900) + padding
+    url = server.serve("/a", body, headers={"Content-Encoding": "gzip"})
+    assert fetcher.get(url, access).body == b"a" * 900 + b"b" * 900
+    with pytest.raises(BadInput, match="larger than the limit"):
+        fetcher.get(url, access, limits=Limits(1000, 10))
