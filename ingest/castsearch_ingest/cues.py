@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from datetime import datetime
 
+from castsearch_ingest.details.record import NOTHING, Details
+
 NOBODY = ""  # As a cue's speaker: here the turn passes to someone who is not named.
 
 
@@ -18,6 +20,17 @@ class Cue:
 @dataclass(frozen=True, slots=True)
 class Transcript:
     cues: list[Cue]
-    title: str | None = None
-    published: datetime | None = None
-    language: str | None = None
+    details: Details = NOTHING  # All that the file says about its episode.
+    front_matter: Details = NOTHING  # The part of that which a person wrote above the text.
+
+    @property
+    def title(self) -> str | None:
+        return self.details.title
+
+    @property
+    def published(self) -> datetime | None:
+        return self.details.published
+
+    @property
+    def language(self) -> str | None:
+        return self.details.language

@@ -23,6 +23,10 @@ def milliseconds(value: object) -> int | None:
     raise BadInput(f"{str(value)[:40]} is not a time within the limit of {LATEST_TIME // 3_600_000} hours")
 
 
+def is_stamp(text: str) -> bool:
+    return bool(_STAMP.fullmatch(text.removeprefix("-")) or _TIMECODE.fullmatch(text))
+
+
 def _read_stamp(stamp: str) -> int | None:
     if not stamp:
         return None

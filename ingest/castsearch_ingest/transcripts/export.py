@@ -37,7 +37,7 @@ class Format:
 
 
 def write_vtt(export: Export) -> str:
-    blocks = ["\n".join(["WEBVTT", *(line.replace("-->", "→") for line in _header(export))])]
+    blocks = ["WEBVTT", "\n".join(["NOTE", *(line.replace("-->", "→") for line in _header(export))])]
     for cue in _timed_captions(export):
         voice = f"<v {_escaped_for_vtt(cue.speaker)}>" if cue.speaker else ""
         blocks.append(f"{_span(cue, '.')}\n{voice}{_escaped_for_vtt(cue.text)}")

@@ -1,46 +1,41 @@
-"""What a transcript says about itself: its title, date and language."""
+"""What a transcript says about itself: in front matter, or in the fields of its format."""
 
 import re
+import tomllib
 from collections.abc import Mapping
 from contextlib import suppress
-from datetime import UTC, datetime
 
 from castsearch_ingest.cues import Cue, Transcript
-from castsearch_ingest.feeds.dates import read_date
+from castsearch_ingest.details.fields import DATES, LANGUAGES, LONGEST_TITLE, TITLES, read_fields
 from castsearch_ingest.spacing import tidy
 from castsearch_ingest.transcripts.speakers import is_full_name
 
-_TITLES = ("title", "episodetitle", "episode_title")
-_DATES = ("date", "published", "pubdate", "publishdate", "published_at", "recorded")
-_LANGUAGES = ("language", "lang", "language_code", "languagecode")
-_OTHERS = ("show", "podcast", "episode", "author", "tags", "duration", "url", "source", "layout", "place", "location")
-_LONGEST_TITLE = 500
-_KEYS = {*_TITLES, *_DATES, *_LANGUAGES, *_OTHERS}
+_TELLING = {name.replace("_", mark) for name in (*TITLES, *DATES, *LANGUAGES) for mark in ("_", "", " ")}
+_OTHERS = {
+    *("show", "podcast", "episode", "author", "tags", "duration", "url", "source", "layout", "place", "location"),
+    *("description", "link", "audio", "video", "youtube"),
+}
+_KEYS = _TELLING | _OTHERS
+_LONGEST_STRUCTURE = 50_000
 
 _FENCED = re.compile(r"\s*(?:---|\+\+\+)[ \t]*\n((?:.*\n){0,500}?)(?:---|\+\+\+|\.\.\.)[ \t]*(?:\n|\Z)")
-_KNOWN_LINE = rf"(?:{'|'.join(sorted(_KEYS))}): .{{1,{_LONGEST_TITLE}}}\n"
+_KNOWN_LINE = rf"(?:{'|'.join(sorted(_KEYS))}): .{{1,{LONGEST_TITLE}}}\n"
 # Any other line, such as "Interviewer: Ada Li", is a field if it is no sentence and a title, date or language follows.
 _OTHER_LINE = r"\w[\w ()-]{0,30}: .{0,199}\S(?<![?!…。！？])(?<!\w{3}\.)(?<![.?!][\"”]) *+\n"
-_TELLING_KEY = rf"(?:{'|'.join((*_TITLES, *_DATES, *_LANGUAGES))}): "
+_TELLING_KEY = rf"(?:{'|'.join(sorted(_TELLING))}): "
 _UNFENCED = re.compile(rf"\s*((?:{_KNOWN_LINE}|(?:{_OTHER_LINE}){{1,12}}?(?={_TELLING_KEY})){{1,30}})", re.IGNORECASE)
 _KNOWN_LINES = re.compile(rf"\s*((?:{_KNOWN_LINE})+)", re.IGNORECASE)
-_FIELD = re.compile(r"^(\w[\w-]*)[ \t]*[:=](?:[ \t]*[>|][-+]?$)?(.*(?:\n[ \t]+\S.*)*)", re.MULTILINE)
+_FIELD = re.compile(r"^(\w[\w-]*(?: [Dd]ate)?)[ \t]*[:=](.*(?:\n++(?:[ \t]+\S|- ).*)*)", re.MULTILINE)
+_STRUCTURE = re.compile(r"[ \t]*(?:[>|][-+]?[ \t]*\n|\n|\[.*\]\s*\Z|\{.*\}\s*\Z)", re.DOTALL)
 _QUOTED = re.compile(r"\"((?:[^\"\\]|\\.)*)\"(?: #.*)?|'((?:[^']|'')*)'(?: #.*)?")
-_NO_TITLE = re.compile(r"(?:full |episode )?transcript(?:ion)?|untitled(?: document)?|document", re.IGNORECASE)
-# Some recognisers, and most people, write a language's name.
-_NAMES_AND_CODES = """arabic:ar catalan:ca chinese:zh czech:cs danish:da dutch:nl english:en finnish:fi french:fr
-    german:de greek:el hebrew:he hindi:hi hungarian:hu indonesian:id italian:it japanese:ja korean:ko norwegian:no
-    polish:pl portuguese:pt romanian:ro russian:ru spanish:es swedish:sv thai:th turkish:tr ukrainian:uk vietnamese:vi
-    deutsch:de español:es français:fr eng:en deu:de fra:fr spa:es ita:it por:pt nld:nl rus:ru jpn:ja zho:zh"""
-_CODES_BY_NAME = dict(pair.split(":") for pair in _NAMES_AND_CODES.split())
 
 
-def split_front_matter(text: str) -> tuple[dict[str, str], str]:
+def split_front_matter(text: str) -> tuple[dict[str, object], str]:
     """The fields of a YAML or TOML block, or of lines such as "Title: ..." at the very top; and the text below."""
     if block := _FENCED.match(text) or _unfenced(text):
-        fields = fields_in(block[1])
+        fields = _toml(block[1]) or fields_in(block[1])
         # "Ada: Hello" between two rules is speech, and so is "Author: Hello" at the top.
-        telling = _KEYS if block.re is _FENCED else _KEYS - set(_OTHERS)
+        telling = _KEYS if block.re is _FENCED else _TELLING
         is_speech = block[1].lstrip()[:1].isupper() and not fields.keys() & telling
         if not is_speech and (fields or not block[1].strip()):
             return fields, text[block.end() :]
@@ -57,9 +52,24 @@ def _unfenced(text: str) -> re.Match[str] | None:
     return _KNOWN_LINES.match(text) if speaks_again or not text[block.end() :].strip() else block
 
 
-def fields_in(block: str) -> dict[str, str]:
-    """Read by the line, since what people type (`title: Part 1: Roots`) is often not valid YAML."""
-    return {key.lower(): _unquoted(tidy(value)) for key, value in _FIELD.findall(block)}
+def _toml(block: str) -> dict[str, object]:
+    with suppress(ValueError, RecursionError):
+        return {key.lower(): value for key, value in tomllib.loads(block).items()}
+    return {}
+
+
+def fields_in(block: str) -> dict[str, object]:
+    """Read a field at a time, since what people type (`title: Part 1: Roots`) is often not valid YAML."""
+    return {key.lower(): _value(value) for key, value in _FIELD.findall(block)}
+
+
+def _value(written: str) -> object:
+    if _STRUCTURE.match(written) and len(written) <= _LONGEST_STRUCTURE:
+        import yaml
+
+        with suppress(yaml.YAMLError, RecursionError):  # This loader makes only texts, lists and records.
+            return yaml.load(f"field: {written}\n", yaml.BaseLoader)["field"]
+    return _unquoted(tidy(written))
 
 
 def _unquoted(value: str) -> str:
@@ -69,18 +79,4 @@ def _unquoted(value: str) -> str:
 
 
 def described(cues: list[Cue], fields: Mapping[str, object]) -> Transcript:
-    texts = {key.lower(): tidy(value) for key, value in fields.items() if isinstance(value, str)}
-    title, date, language = (next(filter(None, map(texts.get, keys)), "") for keys in (_TITLES, _DATES, _LANGUAGES))
-    return Transcript(
-        cues,
-        title=None if _NO_TITLE.fullmatch(title) else title[:_LONGEST_TITLE] or None,
-        published=_date(date) if date else None,
-        language=_CODES_BY_NAME.get(language.lower(), language) or None,
-    )
-
-
-def _date(text: str) -> datetime | None:
-    with suppress(ValueError, OverflowError):  # Any year is believed here, unlike in a feed.
-        date = datetime.fromisoformat(text)
-        return date.astimezone(UTC) if date.tzinfo else date.replace(tzinfo=UTC)
-    return read_date(text)
+    return Transcript(cues, read_fields(fields))

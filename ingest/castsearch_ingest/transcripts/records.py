@@ -3,26 +3,28 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from statistics import median
 from typing import Any
 
 from castsearch_ingest.cues import Cue
 from castsearch_ingest.spacing import count_words
-from castsearch_ingest.transcripts.clock import milliseconds
+from castsearch_ingest.transcripts.clock import is_stamp, milliseconds
 from castsearch_ingest.transcripts.speakers import speaker_name
 from castsearch_ingest.transcripts.words import attach_punctuation, glue_tokens, split_at_words
 
 Record = Mapping[str, Any]
 
+_RANGES = ("timestamps", "timerange", "range", "timespan", "interval")
 _NAMES = {
     "text": ("body", "text", "transcript", "punctuatedword", "word", "content", "sentence", "utterance", "dialogue"),
-    "start": ("starttime", "start", "startms", "begin", "from", "offset", "timestamp", "timecode", "time"),
+    "start": ("starttime", "start", "startms", "begin", "from", "offset", "timestamp", "timecode", "time", *_RANGES),
     "end": ("endtime", "end", "endms", "to", "stop"),
     "duration": ("duration", "dur"),
     "speaker": ("speakername", "speaker", "speakerlabel", "speakerid", "voice", "name"),
 }
+_RANGE = re.compile(r"[\[(]?(\d[\d:.,]*s?) ?(?:--?>|[-–—→]|to|, ) ?(\d[\d:.,]*s?)[\])]?")
 _SLOWEST_WORD = 50  # Nobody takes this many seconds over a word, and nobody says one in so few milliseconds.
 
 
@@ -45,6 +47,9 @@ def layout_of(keys: Iterable[str]) -> Layout:
 def read_records(records: Sequence[Record], in_milliseconds: bool | None = None) -> list[Cue]:
     """Where the format does not say what its numbers count, the pace of the speech does."""
     layout = layout_of(set().union(*records))
+    if any(_range(record.get(layout.start)) for record in records[:20]):
+        records = [_with_range_split(record, layout) for record in records]
+        layout = replace(layout, end=layout.end or "end")
     if in_milliseconds is None:
         in_milliseconds = _counts_milliseconds(records, layout)
     cues = [_cue(record, layout, in_milliseconds) for record in records]
@@ -58,10 +63,27 @@ def read_records(records: Sequence[Record], in_milliseconds: bool | None = None)
     return glue_tokens(cues) if carry_spaces else attach_punctuation(cues)
 
 
+def _range(time: Any) -> Sequence[Any] | None:
+    """The start and end in one value: `[1, 4]`, `{"from": 1, "to": 4}` or "0:01 - 0:04"."""
+    if isinstance(time, str):
+        found = _RANGE.fullmatch(time.strip())
+        return found.groups() if found else None
+    if isinstance(time, dict) and (layout := layout_of(time)).start:
+        return time[layout.start], time.get(layout.end)
+    return time if isinstance(time, list) and len(time) == 2 else None
+
+
+def _with_range_split(record: Record, layout: Layout) -> Record:
+    span = _range(record.get(layout.start))
+    return {**record, layout.start: span[0], layout.end or "end": span[1]} if span else record
+
+
+def is_time(cell: str) -> bool:
+    return is_stamp(cell) or bool(_range(cell))
+
+
 def _cue(record: Record, layout: Layout, in_milliseconds: bool) -> Cue:
     start, end, text = record.get(layout.start), record.get(layout.end), record.get(layout.text)
-    if isinstance(start, list):
-        start, end = start
     read = _thousandths if in_milliseconds else milliseconds
     start, end = read(start), read(end)
     if end is None and start is not None and (duration := read(record.get(layout.duration))) is not None:

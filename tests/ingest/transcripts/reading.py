@@ -21,3 +21,11 @@ def turns(content, hint=""):
 def time_of(word, content):
     segment = next(segment for segment in segments_of(content) if word in segment.text)
     return time_at(segment.text, segment.time_map, segment.text.index(word))
+
+
+def details_of(content, hint=""):
+    return read_transcript(content if isinstance(content, bytes) else content.encode(), hint).details
+
+
+def chapters_of(details):
+    return [(chapter.start, chapter.title) for chapter in details.chapters]

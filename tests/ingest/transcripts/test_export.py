@@ -45,3 +45,7 @@ def test_an_untimed_transcript_is_exported_without_inventing_times():
     assert turns(written("text", cues)) == turns(written("json", cues)) == [("Ada", None, "High tide.")]
     with pytest.raises(BadInput, match="no times"):
         written("srt", cues)
+
+
+def test_webvtt_has_a_blank_line_after_its_signature():
+    assert written("vtt", [Cue("High tide.", 0, 900)]).startswith("WEBVTT\n\nNOTE\nTitle: ")

@@ -3,7 +3,7 @@
 import html
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import zip_longest
 
@@ -25,11 +25,16 @@ _TIMING = re.compile(
     rf"|({_TIMECODE}) [-–] ({_TIMECODE}))[ \t]*$",
     re.MULTILINE,
 )
-_TAG = re.compile(r"(?i)</?(?:[biucv]|lang|ruby|rt|font|span|br|em|strong)(?:[ .\t/][^<>]{0,300})?>|\{\\[^{}]{0,80}\}")
+# Only a voice and a language take bare words after their name, so "a<b and c>d" holds no tag.
+_VOICE = re.compile(r"(?:(?<!\w)|(?!<\w [a-z]))<[vV](?:\.[^\s<>]*)?[ \t]+([^<>]{0,300})>")
+_TAG = re.compile(
+    r"(?i:<(rt|rp)\b[^<>]{0,80}>(?:(?!</?(?:r[tp]|ruby)\b).){0,200}"  # A reading, shown above the word that is said.
+    r"|</?(?:[biusvc]|lang|ruby|r[tpb]|font|span|br|em|strong)(?:\.[^\s<>]*)?(?:\s+[\w-]+\s*=[^<>]{0,300})?\s*/?>"
+    rf"|<lang[ .][^<>]{{0,80}}>)|{_VOICE.pattern}|\{{\\[^{{}}]{{0,80}}\}}"
+)
 ENTITY = re.compile(r"&#?\w{1,10};")
-_VOICE = re.compile(r"<v(?:\.[^\s<>]*)?[ \t]+([^<>]{0,300})>", re.IGNORECASE)
 _WORD_TIME = re.compile(rf"<({CLOCK})>")
-_LINE_BREAK = re.compile(r"\n|<br ?/?>|(?<=.)(?=<v[ .])", re.IGNORECASE)
+_LINE_BREAK = re.compile(r"\n|<br ?/?>|(?<=\W)(?=<v[ .])|(?<=\w)(?=<v[ .](?-i:[^a-z]))", re.IGNORECASE)
 _ASIDE_BLOCK = re.compile(r"\n[ \t]*\n(?:NOTE|STYLE|REGION)(?=\s|\Z).*(?:\n[ \t]*\S.*)*")
 _SPEAKER_CHANGE = re.compile(r"(?<!\S)>>+ ?")
 _CHANGE_BETWEEN_SENTENCES = re.compile(r"(?:^|[.!?] )>>")
@@ -48,16 +53,22 @@ def read_captions(text: str) -> Transcript:
     timings = list(_TIMING.finditer(text))
     header = text[: timings[0].start()] if timings else text
     is_webvtt = "WEBVTT" in header.upper()
-    captions = []
+    texts = []
     for number, (timing, following) in enumerate(zip_longest(timings, timings[1:]), 1):
         body = text[timing.end() : following.start() if following else None]
         body = _ASIDE_BLOCK.sub("\n", body) if is_webvtt else body
         start, end = (milliseconds(timing[n] or timing[n + 2] or timing[n + 4]) for n in (1, 2))
-        captions.append(Caption(start or 0, end, _lines(_without_identifier(body, number + 1) if following else body)))
+        texts.append((start or 0, end, _without_identifier(body, number + 1) if following else body))
+    return described(read_timed_texts(texts), fields_in(header))
+
+
+def read_timed_texts(texts: Iterable[tuple[int, int | None, str]]) -> list[Cue]:
+    """From the start, end and text of each caption. The text may have WebVTT's tags."""
+    captions = [Caption(start, end, _lines(text)) for start, end, text in texts]
     captions = without_overlap(without_highlights(sorted(captions, key=lambda caption: caption.start)))
     cues = [cue for caption in captions for cue in _caption_cues(caption)]
     named_above = [] if any(cue.speaker for cue in cues) else _with_names_above(captions)
-    return described(named_above or with_speakers(cues), fields_in(header))
+    return named_above or with_speakers(cues)
 
 
 def with_speakers(rows: list[Cue]) -> list[Cue]:

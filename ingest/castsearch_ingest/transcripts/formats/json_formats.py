@@ -7,7 +7,8 @@ from typing import Any
 
 from castsearch_ingest.cues import Transcript
 from castsearch_ingest.errors import BadInput
-from castsearch_ingest.transcripts.formats import services
+from castsearch_ingest.transcripts.formats import services, youtube
+from castsearch_ingest.transcripts.formats.nested import nested_records
 from castsearch_ingest.transcripts.front_matter import described
 from castsearch_ingest.transcripts.kinds import NotATranscript, UnknownFormat
 from castsearch_ingest.transcripts.records import Record, layout_of, read_records
@@ -15,6 +16,8 @@ from castsearch_ingest.transcripts.speakers import speaker_name
 from castsearch_ingest.transcripts.text.plain_text import read_text
 
 _LISTS = ("segments", "utterances", "chunks", "cues", "sentences", "transcript", "transcripts", "words", "results")
+_ABOUT = ("chapters", "comments")  # They have times and texts, but are no speech.
+_GOOGLE = ("results", "response", "result", "annotationresults", "annotation_results")
 
 
 def read_json(text: str) -> Transcript:
@@ -48,10 +51,10 @@ def _format_of(document: Record) -> tuple[str, Callable[[Record], Transcript]]:
     if isinstance(results, dict) and ("transcripts" in results or "items" in results):
         return "AWS Transcribe", services.read_aws
     if "wiremagic" in document:
-        return "YouTube", services.read_youtube
+        return "YouTube", youtube.read_json3
     if "job" in document and "format" in document:
         return "Speechmatics", services.read_speechmatics
-    if isinstance(results, list) and any(isinstance(result, dict) and "alternatives" in result for result in results):
+    if ("done" in document and "name" in document) or services.google_results([document.get(key) for key in _GOOGLE]):
         return "Google Speech-to-Text", services.read_google
     if document.keys() & {"audio_url", "acoustic_model", "audio_duration"} and "segments" not in document:
         return "AssemblyAI", services.read_assemblyai
@@ -72,7 +75,8 @@ def _read_segments(document: Record) -> Transcript:
 
 
 def _holds_speech(value: Any) -> bool:
-    return isinstance(value, list) and any(isinstance(item, dict) and layout_of(item).text for item in value[:20])
+    records = (item for item in value[:20] if isinstance(item, dict)) if isinstance(value, list) else ()
+    return any(not isinstance(record.get(layout_of(record).text, []), list | dict) for record in records)
 
 
 def _with_their_words(segments: list[Record], words: list[Record]) -> list[Record]:
@@ -90,6 +94,9 @@ def _with_their_words(segments: list[Record], words: list[Record]) -> list[Recor
 
 
 def _read_without_segments(document: Record) -> Transcript:
+    if records := nested_records({key: value for key, value in document.items() if key not in _ABOUT}):
+        inner = document.get("transcript")
+        return described(read_records(records), {**(inner if isinstance(inner, dict) else {}), **document})
     if isinstance(text := document.get("text", document.get("transcript")), str):
         return described(read_text(text), document)
     if "chapters" in document:

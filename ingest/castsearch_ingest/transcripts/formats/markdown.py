@@ -3,17 +3,26 @@
 import re
 
 from castsearch_ingest.cues import Transcript
+from castsearch_ingest.details.fields import read_fields
+from castsearch_ingest.details.record import merge
+from castsearch_ingest.spacing import tidy
 from castsearch_ingest.transcripts.clock import CLOCK
-from castsearch_ingest.transcripts.front_matter import described
-from castsearch_ingest.transcripts.text.plain_text import read_text
+from castsearch_ingest.transcripts.text.headings import read_written
 
 SIGNS = re.compile(r"^#{1,6} |\*\*\w[^*\n]{0,80}\*\*|^__\w[^_\n]{0,80}__", re.MULTILINE)
 _TITLE = re.compile(r"\A\s*(?:# +(.+)|(.+)\n={3,}[ \t]*$)", re.MULTILINE)
+_HEADING = re.compile(r"^#{1,6} +(.*)", re.MULTILINE)
+_TAGS = "a|b|i|u|p|em|strong|span|div|sup|sub|small|mark|img|iframe|audio|video|source|details|summary|center|font|hr"
 _REWRITES = [
     (re.compile(pattern, re.MULTILINE), replacement)
     for pattern, replacement in [
         (r"<!--(?:[^<]|<(?!!--))*?-->|!\[[^\[\]\n]*\]\([^()\n]*\)|^```.*", ""),
-        (r"^#{1,6} +(.*)", r"\n\1\n"),
+        (
+            r"\{\{[<%][^{}]*[>%]\}\}|\{%[^{}]*%\}|\{[#:][^{}\n]*\}|^\[[^\[\]\n]+\]: +<?https?://.*",
+            "",
+        ),
+        (rf"</?(?:{_TAGS})(?:\s+[\w-]+=[^<>]*)?\s*/?>", ""),
+        (_HEADING.pattern, r"\n\1\n"),
         (r"^[ \t]*(?:(?:>|[-*+](?= +[^-*\s]| \*\*)) ?)+", ""),
         (rf"\[\[?({CLOCK})\]?\]\([^()\s]*\)", r"[\1]"),
         (r"\[([^\[\]\n]*)\]\([^()\s]*\)", r"\1"),
@@ -28,13 +37,17 @@ _REWRITES = [
 
 
 def read_markdown(text: str) -> Transcript:
-    fields = {}
-    if heading := _TITLE.match(text):
-        fields["title"], text = _unmarked(heading[1] or heading[2]), text[heading.end() :]
-    return described(read_text(_unmarked(text)), fields)
+    title, text = split_title(text)
+    transcript = read_written(unmarked(text), {tidy(unmarked(heading)) for heading in _HEADING.findall(text)})
+    return Transcript(transcript.cues, merge(read_fields({"title": title}), transcript.details))
 
 
-def _unmarked(text: str) -> str:
+def split_title(text: str) -> tuple[str | None, str]:
+    heading = _TITLE.match(text)
+    return (unmarked(heading[1] or heading[2]), text[heading.end() :]) if heading else (None, text)
+
+
+def unmarked(text: str) -> str:
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
     return text

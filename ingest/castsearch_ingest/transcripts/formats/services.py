@@ -4,14 +4,12 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
 from typing import Any
 
 from castsearch_ingest.cues import Cue, Transcript
 from castsearch_ingest.errors import BadInput
 from castsearch_ingest.spacing import tidy
 from castsearch_ingest.transcripts.clock import milliseconds
-from castsearch_ingest.transcripts.formats.captions import with_speakers
 from castsearch_ingest.transcripts.front_matter import described
 from castsearch_ingest.transcripts.records import Record, read_records
 from castsearch_ingest.transcripts.speakers import speaker_name
@@ -28,18 +26,6 @@ def read_whisper_cpp(document: Record) -> Transcript:
 
 def _offsets(item: Record) -> dict[str, Any]:
     return {**item.get("offsets", {}), "text": item["text"], "speaker": item.get("speaker")}
-
-
-def read_youtube(document: Record) -> Transcript:
-    """In json3 an event is a caption. Its parts are timed words if a machine wrote it, and rows if a person did."""
-    cues: list[Cue] = []
-    for event in document["events"]:
-        parts, start = event.get("segs", []), event.get("tStartMs", 0)
-        times = [*(part.get("tOffsetMs", 0) for part in parts), event.get("dDurationMs")]
-        spans = pairwise(None if time is None else milliseconds((start + time) / 1000) for time in times)
-        words = glue_tokens(Cue(part["utf8"], *span) for part, span in zip(parts, spans, strict=True))
-        cues += (replace(word, text=tidy(row)) for word in words for row in word.text.split("\n"))
-    return Transcript(with_speakers(cues))
 
 
 def read_deepgram(document: Record) -> Transcript:
@@ -105,24 +91,46 @@ def read_rev(document: Record) -> Transcript:
     return Transcript(cues)
 
 
+def google_results(node: Any, depth: int = 6) -> list[Record]:
+    """The list of results, wherever an operation, a batch or Video Intelligence has wrapped it."""
+    if isinstance(node, list) and any(isinstance(item, dict) and "alternatives" in item for item in node):
+        return node
+    inner = node.values() if isinstance(node, dict) else node if isinstance(node, list) else ()
+    found = [results for value in inner if depth and (results := google_results(value, depth - 1))]
+    if any(results != found[0] for results in found):
+        raise BadInput("it holds Google's transcripts of several recordings; save each in a file of its own")
+    return found[0] if found else []
+
+
 def read_google(document: Record) -> Transcript:
-    results = [result for result in document["results"] if result.get("alternatives")]
-    if any("speakerTag" in word for result in results[-1:] for word in result["alternatives"][0].get("words", [])):
-        results = results[-1:]  # With speakers, the last result says everything again.
+    """Its REST API writes `startTime`, and its client libraries `start_time`."""
+    if not (listed := google_results(document)) and document.get("error"):
+        raise BadInput(f"it holds Google's error, not a transcript: {tidy(str(document['error']))[:200]}")
+    results = [_without_case(result) for result in listed if result.get("alternatives")]
+    heard = [_google_words(result["alternatives"][0]) for result in results]
+    if heard and heard[-1] and heard[-1][0].speaker and (heard[-1][0].start or 0) <= (heard[0][0].start or 0):
+        results, heard = results[-1:], heard[-1:]  # With speakers, the last result says everything again.
     channels: dict[object, list[Cue]] = defaultdict(list)
-    for result in results:
-        heard = result["alternatives"][0]
-        words = [
-            Cue(
-                word["word"],
-                _google_time(word.get("startTime", word.get("startOffset"))),
-                _google_time(word.get("endTime", word.get("endOffset"))),
-                speaker_name(word.get("speakerTag") or word.get("speakerLabel")),
-            )
-            for word in heard.get("words", [])
-        ]
-        channels[result.get("channelTag")] += words or [Cue(heard.get("transcript", ""))]
+    for result, words in zip(results, heard, strict=True):
+        channels[result.get("channeltag")] += words
     return described(_from_channels(list(channels.values())), results[0] if results else {})
+
+
+def _google_words(alternative: Record) -> list[Cue]:
+    words = [
+        Cue(
+            word["word"],
+            _google_time(word.get("starttime", word.get("startoffset"))),
+            _google_time(word.get("endtime", word.get("endoffset"))),
+            speaker_name(word.get("speakertag") or word.get("speakerlabel")),
+        )
+        for word in map(_without_case, alternative.get("words", []))
+    ]
+    return words or [Cue(alternative.get("transcript", ""))]
+
+
+def _without_case(record: Record) -> Record:
+    return {key.replace("_", "").lower(): value for key, value in record.items()}
 
 
 def _google_time(value: Any) -> int | None:

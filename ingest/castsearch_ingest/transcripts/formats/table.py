@@ -7,12 +7,13 @@ from dataclasses import dataclass
 
 from castsearch_ingest.cues import Transcript
 from castsearch_ingest.errors import BadInput
-from castsearch_ingest.transcripts.records import layout_of, read_records
+from castsearch_ingest.transcripts.records import is_time, layout_of, read_records
 from castsearch_ingest.transcripts.text.labels import take_labels
 
 _LINES_SNIFFED = 10
 # A quoted cell may hold line breaks or tabs. With both, it has run into the next row.
 _WHOLE_CELLS = re.compile(r'(?:(?:"(?:[^"\t]|"")*+"|"(?:[^"\n]|"")*+"|(?!")[^\t\n]*+)(?:[\t\n]|\Z))*+')
+_SCIENTIFIC = re.compile(r"\d+(?:[.,]\d+)?[eE][+-]?\d\d?")
 _GROUPED = re.compile(r"\d{1,3}(?:[,.\s]\d{3}){0,3}")
 
 
@@ -43,7 +44,8 @@ def read_table(text: str, header: Header) -> Transcript:
         rows = [row for row in table if any(cell.strip(" -:") for cell in row)]
     except csv.Error as error:
         raise BadInput(f"line {header.line + 1 + table.line_num} of the table cannot be read: {error}") from error
-    cues = read_records(_ungrouped([_record(row, header) for row in rows if row != header.names], header))
+    records = _ungrouped([_record(row, header) for row in rows if row != header.names], header)
+    cues = read_records(_without_odd_times(records, header))
     return Transcript(cues if any(cue.speaker for cue in cues) else take_labels(cues))
 
 
@@ -54,12 +56,33 @@ def _record(row: list[str], header: Header) -> dict[str, str]:
     return {name: cell.strip() for name, cell in zip(header.names, cells, strict=False) if name}
 
 
+def _without_odd_times(records: list[dict[str, str]], header: Header) -> list[dict[str, str]]:
+    """A cell such as "n/a" or "#VALUE!" gives no time. A column that is mostly such cells is refused."""
+    layout = layout_of(header.names)
+    for name in filter(None, (layout.start, layout.end, layout.duration)):
+        filled = [(number, record) for number, record in enumerate(records, 1) if record.get(name)]
+        for _, record in filled:
+            if _SCIENTIFIC.fullmatch(record[name]):
+                record[name] = f"{float(record[name].replace(',', '.')):f}"
+        odd = [(number, record) for number, record in filled if not is_time(record[name])]
+        if name == layout.start and len(odd) * 2 > len(filled):
+            number, record = odd[0]
+            raise BadInput(f"in row {number} below the header, {record[name][:40]!r} under {name!r} is not a time")
+        for _, record in odd:
+            del record[name]
+    return records
+
+
 def _ungrouped(records: list[dict[str, str]], header: Header) -> list[dict[str, str]]:
     """A spreadsheet may write 2695 milliseconds as 2,695. Seconds would not stay in order without their marks."""
     layout = layout_of(header.names)
     columns = [name for name in (layout.start, layout.end) if name]
-    if not layout.start or not all(_GROUPED.fullmatch(record.get(name, "")) for record in records for name in columns):
+    cells = [{name: record[name] for name in columns if record.get(name, "")[:1].isdigit()} for record in records]
+    if not layout.start or not all(_GROUPED.fullmatch(cell) for row in cells for cell in row.values()):
         return records
-    plain = [record | {name: re.sub(r"\D", "", record[name]) for name in columns} for record in records]
-    starts = [int(record[layout.start]) for record in plain]
+    plain = [
+        record | {name: re.sub(r"\D", "", cell) for name, cell in row.items()}
+        for record, row in zip(records, cells, strict=True)
+    ]
+    starts = [int(record[layout.start]) for record in plain if record.get(layout.start, "").isdecimal()]
     return plain if starts == sorted(starts) else records

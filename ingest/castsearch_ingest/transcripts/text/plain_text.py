@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -24,21 +24,39 @@ _LONE_TIME = re.compile(r"0\d:\d\d:\d\d")  # Google Meet writes one only every f
 _COLON = re.compile(r":(?!\d)")
 _RULE = re.compile(r"(?:[-*_=] ?){3,}")
 _SENTENCE_ENDS = (".", "!", "?", '"', "”", "。", "！", "？", ":")
+_LONGEST_STEP_MS = 300_000
 _HOUR_MS = 3_600_000
 
 
-def read_text(text: str) -> list[Cue]:
+def read_text(text: str, headings: Collection[str] = ()) -> list[Cue]:
+    """`headings` are lines that name no speaker, though they may stand above a time as a name does."""
     typed = without_habits(text).split("\n")
     lines = ["" if _RULE.fullmatch(line) else line for line in map(tidy, typed)]
     filled = [line for line in lines if line]
-    bare_times = _rise([found for line in filled if (found := _BARE_LEAD.match(line))], filled)
+    stamps = _bare_stamps(lines)
+    bare_times = _rise(list(stamps.values()), filled)
     names = _recurring_names(filled)
     bare_headers = _rise([found for line in filled if (found := _header(_BARE_HEADER, line, names))], filled)
-    cues = [_read_line(line, names, bare_times, bare_headers) for line in lines]
+    cues = [_read_line(line, names, bare_times and n in stamps, bare_headers) for n, line in enumerate(lines)]
     if bare_times or bare_headers:
         cues = _off_the_wall_clock(cues, lines)
-    paragraphs = _names_beside_times(list(_paragraphs(_with_loose_labels(cues, typed))))
+    paragraphs = _names_beside_times(list(_paragraphs(_with_loose_labels(cues, typed))), headings)
     return split_at_times(take_labels(paragraphs))
+
+
+def _bare_stamps(lines: Sequence[str]) -> dict[int, re.Match[str]]:
+    """The times that open lines, by line. One that a wrapped sentence runs into must follow soon on the one before."""
+    found = {number: stamp for number, line in enumerate(lines) if (stamp := _BARE_LEAD.match(line))}
+    times = [milliseconds(stamp["start"]) or 0 for stamp in found.values()]
+    if len(found) >= 0.8 * sum(map(bool, lines)) and times == sorted(times):
+        return found
+    stamps, latest = {}, None
+    for (number, stamp), time in zip(found.items(), times, strict=True):
+        above, rest = lines[number - 1] if number else "", stamp.string[stamp.end() :]
+        runs_on = rest and (above[-1:].islower() or above.endswith(",")) and not LABEL.match(rest)
+        if not runs_on or (time < 60_000 if latest is None else 0 <= time - latest <= _LONGEST_STEP_MS):
+            stamps[number], latest = stamp, time
+    return stamps
 
 
 def _rise(stamps: Sequence[re.Match[str]], lines: Sequence[str]) -> bool:
@@ -114,7 +132,7 @@ def _paragraphs(lines: Sequence[Cue]) -> Iterator[Cue]:
             run.append(line)
 
 
-def _names_beside_times(cues: list[Cue]) -> list[Cue]:
+def _names_beside_times(cues: list[Cue], headings: Collection[str]) -> list[Cue]:
     """Some tools put a name with no colon after each time, or on the line above it."""
     after = [
         index
@@ -126,7 +144,7 @@ def _names_beside_times(cues: list[Cue]) -> list[Cue]:
         for index, (cue, following) in enumerate(pairwise(cues))
         if cue.start is None and following.start is not None and stands_as_name(cue.text)
     ]
-    names = max(after, above, key=len)
+    names = [index for index in max(after, above, key=len) if cues[index].text not in headings]
     if len(names) > 1 and len(names) * 2 > sum(cue.start is not None for cue in cues):
         for index in names:
             cues[index] = replace(cues[index], text="", speaker=cues[index].text)

@@ -3,7 +3,7 @@
 import pytest
 
 from castsearch_ingest.errors import BadInput
-from tests.ingest.transcripts.reading import time_of, turns
+from tests.ingest.transcripts.reading import segments_of, time_of, turns
 
 WORDS = [("High", 1.0, 0), ("tide.", 2.5, 0), ("Thanks.", 4.0, 1)]
 
@@ -238,7 +238,75 @@ def test_a_tsvs_quotes_hold_one_cell_or_are_speech(cells, text):
     assert turns("start\tend\ttext\n1000\t3000\t{}\n4000\t5000\t{}\n".format(*cells)) == [(None, 1000, text)]
 
 
-def test_a_stray_row_far_down_a_table_of_milliseconds_is_refused_with_its_cause():
-    rows = "".join(f"{n}000\t{n}900\tHigh tide.\n" for n in range(1, 300))
-    with pytest.raises(BadInput, match="'The end' is not a time"):
-        turns(f"start\tend\ttext\n{rows}The end\n")
+def test_a_stray_row_far_down_a_table_of_milliseconds_changes_nothing():
+    table = "start\tend\ttext\n" + "".join(f"{n}000\t{n}900\tHigh tide.\n" for n in range(1, 300))
+    assert turns(f"{table}The end\n") == turns(table)
+
+
+@pytest.mark.parametrize("odd", ["n/a", "#VALUE!", "-", "NaN", ""])
+def test_one_odd_cell_in_a_table_costs_only_its_own_time(odd):
+    table = f"start,end,speaker,text\n2.5E-01,3,Ada,The fog lifts.\n3,{odd},Bo,Then we row.\n8,9,Ada,Row on.\n"
+    assert [(each.start, each.end) for each in segments_of(table)] == [(250, 3000), (3000, 8000), (8000, 9000)]
+
+
+def test_a_column_that_holds_no_times_is_refused_with_its_row():
+    with pytest.raises(BadInput, match="row 1 below the header, 'dawn' under 'start'"):
+        turns("start,text\ndawn,The fog lifts.\nnoon,We row.\n")
+
+
+ROWED = [("Ada", 1000, "The fog lifts."), ("Bo", 4000, "Then we row.")]
+
+
+@pytest.mark.parametrize(
+    ("key", "times"),
+    [
+        ("timestamp", ["00:01-00:03", "00:04-00:06"]),
+        ("time", ["00:00:01,000 --> 00:00:03,000", "00:00:04,000 --> 00:00:06,000"]),
+        ("time_range", ["1.0s - 3.0s", "4.0s - 6.0s"]),
+        ("timestamps", [{"from": "0:01", "to": "0:03"}, {"from": "0:04", "to": "0:06"}]),
+        ("range", [[1000, 3000], [4000, 6000]]),
+    ],
+)
+def test_a_time_may_be_a_range(key, times):
+    records = [{"speaker": who, key: time, "text": text} for (who, _, text), time in zip(ROWED, times, strict=True)]
+    assert turns(records) == ROWED
+    assert [segment.end for segment in segments_of(records)] == [3000, 6000]
+
+
+@pytest.mark.parametrize("wrap", [lambda t: {"transcript": {"parts": [{"turns": t}]}}, lambda t: {"segments": t}, list])
+def test_turns_may_lie_deep_and_hand_their_speaker_and_start_down(wrap):
+    nested = [{"speaker": {"name": who}, "start": at / 1000, "blocks": [{"text": text}]} for who, at, text in ROWED]
+    assert turns(wrap(nested)) == ROWED
+
+
+def test_nested_texts_with_no_times_or_speakers_are_no_transcript():
+    with pytest.raises(BadInput, match="no transcript format"):
+        turns({"menu": {"items": [{"name": "Open", "text": "Open a file"}]}})
+
+
+def google(speaker_tags):
+    words = [
+        {"word": word, "start_time": f"{n + 1}s", "end_time": {"seconds": n + 2}, "speaker_tag": tag}
+        for n, (word, tag) in enumerate(zip(["Fog", "lifts.", "Row."], speaker_tags, strict=True))
+    ]
+    return {
+        "results": [{"alternatives": [{"words": part}], "language_code": "en-gb"} for part in (words[:2], words[2:])]
+    }
+
+
+@pytest.mark.parametrize(
+    "wrap",
+    [
+        dict,
+        lambda heard: {"name": "7", "done": True, "response": heard},
+        lambda heard: {"name": "7", "done": True, "response": {"results": {"gs://b/a.wav": {"transcript": heard}}}},
+    ],
+)
+def test_googles_json_is_read_in_snake_case_and_in_its_wrappers(wrap):
+    assert turns(wrap(google([0, 0, 0]))) == [(None, 1000, "Fog lifts. Row.")]
+    assert turns(wrap(google([1, 1, 2]))) == [("Speaker 1", 1000, "Fog lifts."), ("Speaker 2", 3000, "Row.")]
+
+
+def test_googles_failed_operation_is_refused_with_its_message():
+    with pytest.raises(BadInput, match=r"Google's error.*bad audio"):
+        turns({"name": "7", "done": True, "error": {"message": "bad audio"}})

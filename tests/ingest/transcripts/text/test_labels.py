@@ -143,13 +143,13 @@ def test_marks_that_alternate_need_not_be_speakers(lines):
     "content",
     [
         "Haul Away\nThe wind is in the west\nJohnny Boy\nThe sun has gone to rest\n" * 2,
-        "## Tides\n\nThe tides were high.\n\n## Winds\n\nThe winds were light.\n\n" * 2,
+        "Tides\n\nThe tides were high.\n\nWinds\n\nThe winds were light.\n\n" * 2,
         "Page 1\nIt began.\nHarbour Board\nIt went on.\nPage 2\nIt grew.\nHarbour Board\nIt ended.",
     ],
     ids=["refrains", "headings", "running heads"],
 )
 def test_lines_that_recur_in_writing_name_nobody(content):
-    assert who_said(content) == [(None, " ".join(content.replace("##", "").split()))]
+    assert who_said(content) == [(None, " ".join(content.split()))]
 
 
 def test_a_clause_before_a_colon_is_no_nickname_in_a_meeting():
