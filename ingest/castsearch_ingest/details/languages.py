@@ -43,7 +43,7 @@ def detect_language(texts: Sequence[str]) -> str | None:
     sample = " ".join(text[place : place + _PIECE] for place in range(0, len(text), step))
     if len(sample.encode(errors="replace")) < _FEWEST_BYTES:
         return None
-    best = _detector().detect(sample.encode(errors="replace").decode().lower())[0]
+    best = _detector().detect(sample.encode(errors="replace").decode())[0]
     return best["lang"] if best["score"] >= _SURE else None
 
 

@@ -2,7 +2,6 @@
 
 import json
 import re
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from enum import Enum, auto
@@ -49,6 +48,7 @@ _NAMES = {
 _MAY_BE_NOTES = re.compile(r"\.(?:md|mdx|markdown|txt)\Z", re.IGNORECASE)
 _LONGEST_NOTES = 100_000  # Bytes.
 _LONGEST_BLURB = 1_500  # Characters.
+_LATEST_SECOND = 10**10  # A larger timestamp counts milliseconds.
 _LINK = re.compile(r"https?://")
 _ITEM = re.compile(r"\s*(?:[-*+•] |#{1,6} |\d+\. )")
 _LONGEST_ITEM = 200
@@ -130,10 +130,11 @@ def _metadata(text: str) -> Details:
         return NOTHING
     # yt-dlp's "url" is a stream that expires, and its "timestamp" is the moment of its "upload_date".
     details = read_fields(document | {"url": None} if "extractor" in document else document)
-    with suppress(TypeError, ValueError, OverflowError, OSError):
-        moment = datetime.fromtimestamp(document.get("release_timestamp") or document.get("timestamp"), UTC)  # type: ignore[arg-type]
-        return merge(details, Details(published=moment))
-    return details
+    seconds = document.get("release_timestamp") or document.get("timestamp")
+    if not isinstance(seconds, int | float) or not 0 < seconds < _LATEST_SECOND * 1000:
+        return details
+    moment = datetime.fromtimestamp(seconds if seconds < _LATEST_SECOND else seconds / 1000, UTC)
+    return merge(details, Details(published=moment))
 
 
 def _chapters(text: str) -> tuple[Chapter, ...]:

@@ -131,7 +131,7 @@ def test_a_language_may_be_written_as_a_tag_a_code_or_a_name():
     ("text", "language"),
     [
         ("Der Nebel hebt sich, und dann rudern wir hinaus zur Insel.", "de"),
-        ("WHEN THE FOG LIFTS, WE WILL ALL GO OUT TO THE ISLAND IN MY BOAT.", "en"),
+        ("GOOD EVENING. WE HAVE BEEN TOLD THAT THE FERRY WILL NOT BE RUNNING TONIGHT.", "en"),
         ("霧が晴れたら島へ漕ぎ出します。", "ja"),
         ("High tide.", None),
         ("wave1 wave2 wave3 kelp kelp tide 12 13 14", None),

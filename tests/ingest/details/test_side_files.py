@@ -30,11 +30,12 @@ def test_a_side_file_is_known_by_its_name(name, found):
     assert side_file_name(name) == found
 
 
-def test_yt_dlps_record_is_read_without_its_expiring_stream():
+@pytest.mark.parametrize("timestamp", [1646213400, 1646213400_000])
+def test_yt_dlps_record_is_read_without_its_expiring_stream(timestamp):
     record = {
         "title": "Fog",
         "upload_date": "20220302",
-        "timestamp": 1646213400,
+        "timestamp": timestamp,
         "description": "Two rowers.",
         "webpage_url": "https://vimeo.com/4711",
         "url": "https://cdn.example/a.mp4?expire=1",

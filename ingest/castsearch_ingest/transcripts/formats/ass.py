@@ -33,7 +33,7 @@ def read_ass(text: str) -> Transcript:
     for line in sections.get("events", "").split("\n"):
         kind, _, values = line.strip().partition(":")
         if kind.lower() == "format":
-            columns = [name.strip().replace("actor", "name") for name in values.lower().split(",")]
+            columns = [name.strip().replace("actor", "name") for name in values.lower().split(",")[:-1]] + ["text"]
         elif kind.lower() == "dialogue":
             row = dict(zip(columns, values.split(",", len(columns) - 1), strict=False))
             if not row.keys() >= {"start", "text"}:

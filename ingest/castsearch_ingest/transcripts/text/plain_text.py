@@ -19,7 +19,7 @@ _BOXED_LEAD = re.compile(rf"[\[(]{SPAN}[\])](?: ?[-–—:|](?: |$))? ?")
 _BARE_LEAD = re.compile(rf"{SPAN}(?:$|(?: ?[-–—:|])?(?: |$)(?![ap]\.?m\b))", re.IGNORECASE)
 # "Ada (1:02): text", "Ada [1:02] text", "Ada: (1:02) text"; then Otter's "Ada  1:02" on a line of its own.
 _BOXED_HEADER = re.compile(rf"(?P<name>[^:]{{1,60}}?):? ?[\[(]{SPAN}[\])]:? ?")
-_BARE_HEADER = re.compile(rf"\[?(?P<name>[^:\[\]]{{1,60}}?)\]?:?(?: [-–—|•])? {SPAN}(?:$|: ?)")
+_BARE_HEADER = re.compile(rf"\[?(?P<name>[^:\[\]]{{1,60}}?)\]?:?(?: [-–—|•])? {SPAN}(?:$|:(?!\d) ?)")
 _LONE_TIME = re.compile(r"0\d:\d\d:\d\d")  # Google Meet writes one only every five minutes.
 _COLON = re.compile(r":(?!\d)")
 _RULE = re.compile(r"(?:[-*_=] ?){3,}")

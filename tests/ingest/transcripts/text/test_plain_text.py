@@ -83,3 +83,8 @@ def test_a_pages_scripts_menus_and_cited_books_are_not_speech_or_speakers():
 def test_a_header_that_recurs_names_a_speaker_in_any_letter_case():
     content = "ada k  0:01\nHi.\n\nbo  0:05\nHey.\n\nada k  0:09\nBye.\n\nTranscribed by https://otter.ai\n"
     assert turns(content) == [("ada k", 1000, "Hi."), ("bo", 5000, "Hey."), ("ada k", 9000, "Bye.")]
+
+
+def test_a_transcribers_timed_remark_at_the_start_of_a_line_names_nobody():
+    content = "Ada  0:01\nReady?\n\nBo  0:05\n[inaudible 00:00:06] ready.\n\nAda  0:09\nGo.\n\nBo  0:12\nGone."
+    assert turns(content)[1] == ("Bo", 5000, "[inaudible 00:00:06] ready.")
