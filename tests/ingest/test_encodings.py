@@ -44,3 +44,9 @@ def test_a_servers_default_label_does_not_garble_utf8():
 def test_a_cut_character_in_one_element_leaves_the_others_whole():
     root = parse_xml("<a><b>Zoé’s café</b><c>caf".encode() + b"\xc3</c></a>")
     assert [each.text for each in root] == ["Zoé’s café", "caf\ufffd"]
+
+
+@pytest.mark.parametrize("stated", [None, "iso-8859-1"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_bom_outranks_a_servers_label(encoding, stated):
+    assert decode(SAID["cp932"].encode(encoding), stated) == SAID["cp932"]
