@@ -16,10 +16,11 @@ from castsearch.archive import Archive
 from castsearch.store import corrections, episodes, listings, segments
 from castsearch.store.corrections import Correction
 from castsearch.store.database import Connection
-from castsearch.store.derived import mixtures
+from castsearch.store.derived import ads, mixtures
 from castsearch.store.episodes import Episode
 from castsearch.store.listings import existing_episode
 from castsearch.text.words import count_words
+from castsearch.transcripts.ads import place_again
 from castsearch_ingest.errors import BadInput
 from castsearch_ingest.segments import Segment
 from castsearch_ingest.spacing import UNSPACED
@@ -48,7 +49,10 @@ def correct_segment(archive: Archive, segment_id: int, text: str) -> int:
             episode = existing_episode(connection, segment.episode_id)
             words = episode.word_count + count_words(text) - count_words(segment.text)
             mixtures.carry_over(connection, episode.id, episode.revision)
+            stretches = ads.of_episode(connection, episode.id)
             episodes.update(connection, episode.id, revision=episode.revision + 1, word_count=words)
+            if stretches:
+                place_again(connection, episode.id, stretches)
     return segment.episode_id
 
 

@@ -1,6 +1,7 @@
 // Every page works without these. They keep the player going between pages, and save a few clicks.
 import "./navigation.js";
 import "./player.js";
+import "./ads.js";
 import "./transcript.js";
 import "./moment.js";
 import "./find.js";

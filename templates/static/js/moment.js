@@ -9,6 +9,7 @@ let quoted = null; // The selection, kept because a tap on a button may clear it
 
 /** Make a line the moment: the tools move to it, and the address names it. */
 export function choose(line, time = null, parameters = {}) {
+  line.closest("details")?.setAttribute("open", "");
   const [tools, earlier, top] = [$("[data-tools]"), $("#moment"), line.getBoundingClientRect().top];
   if (earlier) earlier.removeAttribute("id");
   line.id = "moment";
@@ -37,6 +38,13 @@ function aimTools(tools, line, own) {
   $("[data-clip]", tools)?.setAttribute("href", `${root}api/v1/segments/${id}/audio`);
   $("[data-similar]", tools)?.setAttribute("href", `${root}segments/${id}/similar`);
   $("[data-correct]", tools)?.setAttribute("href", $("a", line).href.replace("#", "&correct=1#"));
+  aimMark(...(line.dataset.words?.split(",") ?? [start, end]));
+}
+
+/** The owner's form marks this stretch as an ad. */
+function aimMark(start, end) {
+  const fields = $("[data-mark-ad]")?.elements;
+  if (fields) [fields.start.value, fields.end.value] = [start, end];
 }
 
 /** The colour switch reloads the page, and must come back to the same moment. */
@@ -86,11 +94,10 @@ function takeSelection() {
   const speakers = [...new Set(said.map(({ line }) => speakerOf(line)))];
   const text = said.map(({ line, text }) => (speakers.length > 1 && line.matches(".turn") ? `${speakerOf(line) ?? "–"}: ${text}` : text));
   quoted = { text: text.join(speakers.length > 1 ? "\n" : " "), speakers, start, link: link.href };
-  const clip = $("[data-clip]");
-  if (clip && timed) {
-    const end = timeAt(last.line, range.endContainer, range.endOffset, "end") + CLIP_MARGIN;
-    clip.href = `${clip.dataset.clip}?start=${Math.max(start - CLIP_MARGIN, 0).toFixed(2)}&end=${end.toFixed(2)}`;
-  }
+  if (!timed) return aimMark(first.line.dataset.words.split(",")[0], last.line.dataset.words.split(",")[1]);
+  const [clip, end] = [$("[data-clip]"), timeAt(last.line, range.endContainer, range.endOffset, "end")];
+  aimMark(start.toFixed(2), end.toFixed(2));
+  if (clip) clip.href = `${clip.dataset.clip}?start=${Math.max(start - CLIP_MARGIN, 0).toFixed(2)}&end=${(end + CLIP_MARGIN).toFixed(2)}`;
 }
 
 function clipped(range, paragraph) {

@@ -46,7 +46,7 @@ function update() {
     line?.classList.add("speaking");
     speaking = line;
   }
-  const word = line && wordAt(line, time + 0.01);
+  const word = line && !line.closest("details:not([open])") && wordAt(line, time + 0.01);
   if (word) CSS.highlights?.set("spoken", new Highlight(word));
   else if (!line) CSS.highlights?.delete("spoken");
   const chapter = here ? chapters.findLast(({ start }) => start <= time) : null;

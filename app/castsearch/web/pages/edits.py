@@ -6,6 +6,7 @@ from castsearch.web.answers import Id
 from castsearch.web.api.episodes import EpisodeChanges
 from castsearch.web.api.shows import ShowChanges
 from castsearch.web.api.topics import TopicEdit
+from castsearch.web.pages.episode import read_time
 from castsearch.web.rendering.formats import counted
 from castsearch.web.rendering.forms import Posted, Submission
 
@@ -55,6 +56,14 @@ def undo_speaker_edit(posted: Posted, edit_id: Id) -> Response:
 def dismiss_edit(posted: Posted, edit_id: Id) -> Response:
     posted.archive.dismiss(posted.text("kind"), edit_id)
     return posted.done("The edit is dismissed.")
+
+
+@router.post("/episodes/{episode_id}/ads")
+def mark_ad(posted: Posted, episode_id: Id) -> Response:
+    start, end = (read_time(posted.text(name)) or 0 for name in ("start", "end"))
+    is_ad, in_words = not posted.ticked("speech"), posted.text("unit") == "words"
+    posted.archive.mark_ad(episode_id, start, end, is_ad=is_ad, unit="words" if in_words else "seconds")
+    return posted.done("That stretch is set aside as an ad." if is_ad else "That stretch is ordinary speech again.")
 
 
 @router.post("/episodes/{episode_id}/transcribe")

@@ -13,7 +13,7 @@ from castsearch.web import limits
 from castsearch.web.access import Anyone
 from castsearch.web.answers import Id
 from castsearch.web.rendering.templates import PageRouter, render
-from castsearch.web.rendering.transcript import line_at, lines_of, speakers_of
+from castsearch.web.rendering.transcript import folds_of, line_at, line_holding, lines_of, speakers_of
 from castsearch_ingest.errors import BadInput
 
 router = PageRouter()
@@ -46,24 +46,27 @@ def episode_page(
     transcript, base_path, time = (
         archive.transcript(episode_id, q, colour=colour),
         archive.settings.base_path,
-        _read_time(t),
+        read_time(t),
     )
     episode, matches = transcript.episode, transcript.matches
     lines = lines_of(
-        base_path, transcript.segments, matches, transcript.colours, playable=episode.audio_url is not None
+        base_path, transcript.segments, matches, transcript.colours, episode.audio_url is not None, transcript.ads
     )
-    moment = line_at(lines, time, w)
+    moment, matched = line_at(lines, time, w), [line_holding(lines, at, start) for at, (start, _) in matches]
     if matches and moment is None:
         match = min(match or 1, len(matches))
-        moment = lines[matches[match - 1][0]]
+        moment = matched[match - 1]
     elif matches and moment is not None:
-        inside = [number for number, (at, _) in enumerate(matches, 1) if lines[at] is moment]
+        inside = [number for number, line in enumerate(matched, 1) if line is moment]
         match = match if match in inside else min(inside, default=None)
     return render(
         request,
         "episode.html",
         episode=episode,
         lines=lines,
+        folds=folds_of(lines),
+        open_ads={line.ad for line in (*matched, moment) if line},
+        first_lines=[line for line in lines if not line.offset],
         timed=any(line.start is not None for line in lines),
         moment=moment,
         time=time if time is not None or moment is None else moment.start,
@@ -83,12 +86,12 @@ def episode_page(
     )
 
 
-def _read_time(text: str) -> float | None:
+def read_time(text: str) -> float | None:
     """Seconds, or as people type and other sites write them: 1:02:03 and 1h2m3s."""
     if not text:
         return None
     if not (parts := _CLOCK.fullmatch(text) or _UNITS.fullmatch(text)):
-        raise BadInput(f"t={text[:40]} is not a time such as 75, 1:15 or 1m15s")
+        raise BadInput(f"“{text[:40]}” is not a time such as 75, 1:15 or 1m15s")
     hours, minutes, seconds = (float(part or 0) for part in parts.groups())
     return 3600 * hours + 60 * minutes + seconds
 

@@ -2,7 +2,10 @@
 
 import base64
 import bisect
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from markupsafe import Markup, escape
@@ -10,23 +13,32 @@ from markupsafe import Markup, escape
 from castsearch.explore.episode import ColouredWord
 from castsearch.search import links
 from castsearch.search.answer import Span, seconds
+from castsearch.store.derived.ads import Stretch
 from castsearch.store.segments import StoredSegment
 from castsearch.text.clock import clock
+from castsearch.text.words import count_words
 from castsearch.web.rendering.formats import Tagged, wrapped
+from castsearch_ingest.time_map import interpolate, pack, unpack
 
 
 class Line(NamedTuple):
+    """A segment, or a piece of one that an ad or a heading cuts."""
+
     segment_id: int
+    position: int  # Of its segment.
+    offset: int  # Where it starts in that segment's text.
     word_offset: int
+    end_word: int  # Counted only where there are no times.
     speaker: str | None
     opens_turn: bool
     start: float | None
     end: float | None
-    label: str  # Its time, or else its number.
+    label: str  # Its time, or else its segment's number.
     url: str
-    text: str
+    text: str  # Of the whole segment.
     html: Markup
     attributes: Markup
+    ad: Stretch | None
 
 
 def lines_of(
@@ -35,33 +47,76 @@ def lines_of(
     matches: Sequence[tuple[int, Span]],
     colours: Mapping[int, list[ColouredWord]],
     playable: bool,
+    ads: Sequence[Stretch] = (),
+    cuts: Iterable[tuple[int, int]] = (),
 ) -> list[Line]:
-    """`matches` and `colours` name a segment by its position."""
-    tags, lines, last_speaker = _tags(matches, colours), [], None
-    for position, row in enumerate(segments):
-        speaker, start, end, text = row.speaker, seconds(row.start), seconds(row.end), row.text
-        opens_turn, last_speaker = speaker != last_speaker, speaker
-        # Only numbers and base64, so nothing needs escaping. By the time map, the page follows each word.
-        attributes = f'class="{"line turn" if opens_turn else "line"}" data-id="{row.id}"'
-        if start is not None:
-            attributes += f' data-start="{start}" data-end="{end}"'
-            attributes += f' data-times="{base64.b64encode(row.time_map).decode()}"' if playable else ""
-        lines.append(
-            Line(
-                segment_id=row.id,
-                word_offset=row.word_offset,
-                speaker=speaker,
-                opens_turn=opens_turn,
-                start=start,
-                end=end,
-                label=str(position + 1) if start is None else clock(start),
-                url=links.moment_url(base_path, row.episode_id, row.start, row.word_offset),
-                text=text,
-                html=wrapped(text, tags[position]) if position in tags else escape(text),
-                attributes=Markup(attributes),
+    """`matches`, `colours` and `cuts` name a segment by its position. A line starts at each cut's character offset."""
+    tags, lines = _tags(matches, colours), list[Line]()
+    bounds = [((ad.first_position, ad.first_offset), (ad.last_position, ad.last_offset), ad) for ad in ads]
+    offsets = defaultdict(set)
+    for position, offset in (*cuts, *(place for start, end, _ in bounds for place in (start, end))):
+        offsets[position].add(offset)
+    for position, whole in enumerate(segments):
+        for offset, row in _pieces(whole, offsets[position]) if position in offsets else [(0, whole)]:
+            ad = next((ad for first, beyond, ad in bounds if first <= (position, offset) < beyond), None)
+            start, end = seconds(row.start), seconds(row.end)
+            opens_turn = (row.speaker, ad) != ((lines[-1].speaker, lines[-1].ad) if lines else (None, None))
+            # Only numbers and base64, so nothing needs escaping. By the time map, the page follows each word.
+            attributes = f'class="{"line turn" if opens_turn else "line"}" data-id="{row.id}"'
+            end_word = row.word_offset + count_words(row.text) if start is None else 0
+            if start is None:
+                attributes += f' data-words="{row.word_offset},{end_word}"'
+            else:
+                attributes += f' data-start="{start}" data-end="{end}"'
+                attributes += f' data-times="{base64.b64encode(row.time_map).decode()}"' if playable else ""
+            own = [
+                (max(first - offset, 0), beyond - offset, opening, closing)
+                for first, beyond, opening, closing in tags.get(position, ())
+                if offset < beyond and first < offset + len(row.text)
+            ]
+            lines.append(
+                Line(
+                    segment_id=row.id,
+                    position=position,
+                    offset=offset,
+                    word_offset=row.word_offset,
+                    end_word=end_word,
+                    speaker=row.speaker,
+                    opens_turn=opens_turn,
+                    start=start,
+                    end=end,
+                    label=str(position + 1) if start is None else clock(start),
+                    url=links.moment_url(base_path, row.episode_id, row.start, row.word_offset),
+                    text=whole.text,
+                    html=wrapped(row.text, own) if own else escape(row.text),
+                    attributes=Markup(attributes),
+                    ad=ad,
+                )
             )
-        )
     return lines
+
+
+def _pieces(segment: StoredSegment, offsets: Iterable[int]) -> Iterator[tuple[int, StoredSegment]]:
+    """Cut a segment at the word that follows each offset. Yield each piece's offset, and the piece as a segment."""
+    text, anchors = segment.text, unpack(segment.time_map)
+    starts = {0, len(text), *(len(text) - len(text[offset:].lstrip()) for offset in offsets)}
+    for first, beyond in pairwise(sorted(starts)):
+        words = segment.word_offset + count_words(text[:first])
+        piece = replace(segment, text=text[first:beyond].rstrip(), word_offset=words)
+        if anchors:
+            start, end = interpolate(anchors, first), interpolate(anchors, beyond)
+            inner = [(at - first, time) for at, time in anchors if first < at < first + len(piece.text)]
+            piece = replace(piece, start=start, end=end, time_map=pack([(0, start), *inner, (len(piece.text), end)]))
+        yield first, piece
+
+
+def line_holding(lines: Sequence[Line], position: int, offset: int = 0) -> Line:
+    return lines[bisect.bisect_right(lines, (position, offset), key=lambda line: (line.position, line.offset)) - 1]
+
+
+def folds_of(lines: Sequence[Line]) -> list[tuple[Stretch | None, list[Line]]]:
+    """Gather the lines of each ad, and those between two ads."""
+    return [(ad, list(run)) for ad, run in groupby(lines, lambda line: line.ad)]
 
 
 def _tags(matches: Sequence[tuple[int, Span]], colours: Mapping[int, list[ColouredWord]]) -> dict[int, list[Tagged]]:
