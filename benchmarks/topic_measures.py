@@ -11,6 +11,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from castsearch.archive import open_archive
+from castsearch.index.ads import read_ads
 from castsearch.index.cache import current_catalog
 from castsearch.jobs.progress import Progress
 from castsearch.settings import read_settings
@@ -43,7 +44,8 @@ class Scratch:
         return Run(time.perf_counter() - start, usage.ru_maxrss / 1024)
 
     def corpus(self) -> Corpus:
-        return corpus_of(current_catalog(self.archive, Progress(), owner=True))
+        catalog = current_catalog(self.archive, Progress(), owner=True)
+        return corpus_of(catalog, read_ads(self.archive.database, catalog))
 
     def published(self) -> tuple[TopicModel, list, float | None]:
         """The model in use, its topics (hidden ones too) and its perplexity."""

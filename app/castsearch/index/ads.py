@@ -8,6 +8,7 @@ import numpy as np
 from castsearch.index.catalog import Catalog
 from castsearch.index.memo import weak_cache
 from castsearch.index.snapshot import Snapshot
+from castsearch.store.database import Database
 from castsearch.store.derived import ads
 
 
@@ -63,7 +64,11 @@ class AdTokens:
         return self._kinds[int(np.diff(self.edges.reshape(-1, 2).clip(start, end)).argmax())]
 
 
+def read_ads(database: Database, catalog: Catalog) -> AdTokens:
+    with database.read() as connection:
+        return AdTokens(catalog, ads.of_all(connection))
+
+
 @weak_cache
 def ads_of(snapshot: Snapshot) -> AdTokens:
-    with snapshot.database.read() as connection:
-        return AdTokens(snapshot.catalog, ads.of_all(connection))
+    return read_ads(snapshot.database, snapshot.catalog)

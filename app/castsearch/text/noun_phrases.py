@@ -12,6 +12,7 @@ from functools import cache, lru_cache
 from itertools import pairwise
 
 import numpy as np
+import regex
 
 from castsearch.text import languages
 from castsearch.text.fillers import SMALL_TALK, can_carry_a_subject
@@ -23,7 +24,7 @@ DASH = re.compile("--+|[—―]|(?<!\\d)–|\\.{3}|…")  # These part words wit
 _LONGEST_RUN, _LONGEST_LINKED = 4, 5
 _SUBJECT, _OPEN_BEFORE, _OPEN_AFTER, _CAPITAL, _NUMBER, _LINK, _ARTICLE = (1 << bit for bit in range(7))
 _LINKS, _ARTICLES = ("of", "in", "for", "on", "versus"), ("the", "a")
-_EDGES = re.compile(r"^[^\w#$€£]+|(?:['’]s)?[^\w+#%]*$")
+_EDGES = regex.compile(r"^[^\w#$€£]+|(?:['’]s)?[^\w+#%]*$")  # Its \w takes in vowel signs.
 _ADDRESS = re.compile(r"://|\w\.\w+/|\w@\w")
 _NUMBERING = re.compile(r"\d[\d.]{0,3}(?:st|nd|rd|th)?\W*")
 _CODE = np.dtype([("term", "<u4"), ("flags", "<u4")])

@@ -3,16 +3,15 @@
 import os.path
 import re
 from collections.abc import Collection, Sequence
-from itertools import combinations
 
-from castsearch.topics.phrases import Phrase, terms_in
+from castsearch.topics.phrases import Phrase
 
 LONG_LABEL = 42  # Characters. A label does without its third part sooner than pass this.
-LEAST_SHARES = (0.0, 0.3)  # Of the first part's score, for a second part and for a third.
-LEADING_TERMS = 20
+LEAST_SHARES = (0.3, 0.38)  # Of the first part's score, for a second part and for a third.
+LEADING_PHRASES = 15
+MOST_CANDIDATES = 40
 
 _SEPARATOR = re.compile(", | and ")
-_LIKE_A_VERB = re.compile("[a-z]{3,}(?:ish|ize|ify|[^e]ed)")  # The few nouns that end so can be spared.
 
 
 def label_from(
@@ -20,7 +19,7 @@ def label_from(
 ) -> str:
     """The best phrases that do not repeat each other, and more of them if another topic has that label."""
     parts: list[Phrase] = []
-    for phrase in [each for each in candidates if not _LIKE_A_VERB.fullmatch(each.text)] or candidates:
+    for phrase in candidates[:MOST_CANDIDATES]:
         if not any(_repeats(part.terms, phrase.terms) for part in parts):
             parts.append(phrase)
     fewest = 1
@@ -32,13 +31,11 @@ def label_from(
     return next((label for label in labels if label not in taken), labels[-1])
 
 
-def still_fits(label: str, terms: Sequence[str], text: str) -> bool:
-    """Whether each part of an older label has a leading term, is said in the typical text, and is no verb or repeat."""
-    language, lowered, leading = terms[0].partition(":")[0], text.lower(), set(terms[:LEADING_TERMS])
-    parts = {part: set(filter(None, terms_in(part, language))) for part in _SEPARATOR.split(label)}
-    fits = all(part.lower() in lowered and leading & own for part, own in parts.items())
-    fits = fits and not any(map(_LIKE_A_VERB.fullmatch, parts))
-    return fits and not any(_repeats(*pair) for pair in combinations(parts.values(), 2))
+def still_fits(label: str, candidates: Sequence[Phrase]) -> bool:
+    """Whether an older label is made of phrases that are still among the best, and holds one of the first three."""
+    parts = {part.lower().removesuffix("s") for part in _SEPARATOR.split(label)}
+    best = [phrase.text.lower().removesuffix("s") for phrase in candidates[:LEADING_PHRASES] if phrase.score]
+    return parts <= set(best) and not parts.isdisjoint(best[:3])
 
 
 def _repeats(first: Collection[str], second: Collection[str]) -> bool:

@@ -1,30 +1,29 @@
-"""A topic's keywords as they are really said: "open" becomes "open source", and "github" becomes "GitHub"."""
+"""Ranks the noun phrases of a topic's most typical segments by how well each would name it."""
 
-from bisect import bisect
-from collections import Counter
-from collections.abc import Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
-import regex
+import numpy as np
 
 from castsearch.text import languages
 from castsearch.text.fillers import SMALL_TALK, can_carry_a_subject
-from castsearch.text.words import lower
+from castsearch.text.noun_phrases import find_noun_phrases, phrase_text
+from castsearch.text.words import is_unspaced, split_words
 
-LONGEST = 3
-PHRASE_SHARE = 0.35  # A neighbour joins a keyword if it stands beside this share of its uses,
-PHRASE_SEGMENTS = 4  # in this many segments.
-PHRASE_BONUS = 1.4
+MOST_WORDS = 3
+LEAST_SEGMENTS = 3  # That must say a phrase of several words.
+PART_WEIGHT = 0.4  # Of a use within a longer phrase.
+PHRASE_BONUS = 1.6  # "Job search" tells more than either word, as far as both belong to the topic.
+PLURAL_SHARE = 0.2  # "Meetings" is a subject, and "meeting" only a word.
 
-_WORD = regex.compile(r"([\p{L}\p{M}\p{N}]+(?:['’]\p{L}+)*(?:\+\+|#)?)")
-_GLUE = frozenset("-_/")
-_WITHIN_PHRASE = _GLUE | {" "}
-# With no tagger, these tell English verbs and adjectives, which make poor labels, from nouns.
-_NO_NOUN_AFTER = """
-i you we they he she who to can could will would should must don't didn't can't not just it's that's
-is are was were be been being very so too really more most pretty super you're we're they're i'm
-""".split()  # noqa: SIM905
+
+class TermWeight(NamedTuple):
+    word: str
+    salience: float
+    exclusivity: float  # The topic's share of the term's salience in all topics.
 
 
 @dataclass(frozen=True)
@@ -34,83 +33,67 @@ class Phrase:
     score: float
 
 
-@dataclass(frozen=True)
-class _Text:
-    words: list[str]
-    gaps: list[str]  # What stands before each word, and after the last.
-    terms: list[str | None]  # None for a word that carries no subject.
-    line_starts: list[int]  # Each segment is a line.
-
-    def neighbour(self, start: int, length: int, side: int) -> str | None:
-        """The term of the word that directly precedes (side -1) or follows (side 1) a run of words."""
-        gap, word = (start, start - 1) if side < 0 else (start + length, start + length)
-        if not 0 <= word < len(self.words) or self.gaps[gap] not in _WITHIN_PHRASE:
-            return None
-        return self.terms[word] or (self.words[word] if self.gaps[gap] in _GLUE else None)
-
-    def written(self, start: int, length: int) -> str:
-        rest = (self.gaps[at] + self.words[at] for at in range(start + 1, start + length))
-        return (self.words[start] + "".join(rest)).removesuffix("'s").removesuffix("’s")
+class _Use(NamedTuple):
+    whole: bool  # It is no part of a longer phrase.
+    segment: int
+    text: str
+    opens_sentence: bool
 
 
-def phrases(keywords: Mapping[str, tuple[str, float]], typical_text: str) -> list[Phrase]:
-    """A phrase for each keyword, given as {term: (word, salience)}. The best for a label come first."""
-    language, pieces = next(iter(keywords)).partition(":")[0], _WORD.split(typical_text)
-    words, gaps = pieces[1::2], pieces[::2]
-    line_starts = [at for at, gap in enumerate(gaps) if "\n" in gap]
-    text = _Text(words, gaps, [_term(word, language) for word in words], line_starts)
-    places: dict[str | None, list[int]] = {term: [] for term in keywords}
-    for place, term in enumerate(text.terms):
-        if term in places:
-            places[term].append(place)
-    found = [
-        _phrase(text, places[term], salience) if places[term] else Phrase(word, frozenset({term}), salience / 10)
-        for term, (word, salience) in keywords.items()
-    ]
-    return sorted(found, key=lambda phrase: -phrase.score)
+def phrases(leading: Mapping[str, TermWeight], typical_text: str) -> list[Phrase]:
+    """List the phrases of a text that has a segment a line, best first. The bare terms follow, with no score."""
+    language, lines = next(iter(leading)).partition(":")[0], typical_text.split("\n")
+
+    def scored(text: str, terms: frozenset[str], segments: float) -> Phrase:
+        known = [leading.get(term, TermWeight("", 0, 0)) for term in terms]
+        weight = sum(each.salience * each.exclusivity**0.5 for each in known)
+        bonus = PHRASE_BONUS * min(each.exclusivity for each in known) if len(known) > 1 and " " in text else 0
+        return Phrase(text, terms, (weight * segments) ** 0.5 * (1 + bonus))
+
+    found = []
+    for uses in _uses(lines, language, leading):
+        segments = {use.segment: 1 if use.whole else PART_WEIGHT for use in sorted(uses)}
+        text = _usual_spelling(uses)
+        if " " not in text or len(segments) >= LEAST_SEGMENTS:
+            found.append(scored(text, _terms_in(text, language), sum(segments.values())))
+    for term, (word, *_) in leading.items():  # A script without spaces shows no phrases, so its pairs stand alone.
+        saying = sum(word in line for line in lines) if len(word) > 1 and is_unspaced(word) else 0
+        found.append(scored(word, frozenset({term}), saying))
+    return sorted((phrase for phrase in found if phrase.terms), key=lambda phrase: -phrase.score)
 
 
-def terms_in(text: str, language: str) -> set[str | None]:
-    return {_term(word, language) for word in _WORD.findall(text)}
+def _uses(lines: Sequence[str], language: str, leading: Mapping[str, TermWeight]) -> Iterator[list[_Use]]:
+    """Yield the uses of each short noun phrase that holds a leading term."""
+    words = [(at, word) for at, line in enumerate(lines) for word in line.split() if not is_unspaced(word)]
+    if not words:
+        return
+    segment_of, written = zip(*words, strict=True)
+    opens_segment = np.diff(segment_of, prepend=-1) != 0
+    found = find_noun_phrases(written, language, opens_segment)
+    before = np.cumsum([0, *(not leading.keys().isdisjoint(_terms_in(word, language)) for word in written)])
+    wanted = (before[found.stops] > before[found.starts]) & (found.stops - found.starts <= MOST_WORDS + found.linked)
+    columns, uses = (found.keys, found.starts, found.stops, found.whole), defaultdict(list)
+    for key, start, stop, whole in zip(*(column[wanted].tolist() for column in columns), strict=True):
+        opens = opens_segment[start] or written[start - 1].endswith((".", "?", "!", ":"))
+        uses[key].append(_Use(whole, segment_of[start], phrase_text(written[start:stop]), opens))
+    yield from uses.values()
 
 
-@lru_cache(maxsize=50_000)
-def _term(written: str, language: str) -> str | None:
-    word = lower(written)
-    if languages.is_stop_word(word, language) or word in SMALL_TALK or not can_carry_a_subject(word, language):
-        return None
-    return languages.term(word, language)
+def _usual_spelling(uses: Sequence[_Use]) -> str:
+    """Capitals tell nothing where a sentence opens, and only a phrase that stands alone shows its usual number."""
+    inner = [use for use in uses if not use.opens_sentence] or uses
+    counts = Counter(use.text for use in [use for use in inner if use.whole] or inner)
+    text = counts.most_common(1)[0][0]
+    if counts[f"{text}s"] >= PLURAL_SHARE * counts.total():
+        text += "s"
+    return text.lower() if 3 * counts[text.lower()] >= counts[text] else text  # A name is hardly ever written small.
 
 
-def _phrase(text: _Text, places: list[int], salience: float) -> Phrase:
-    starts, length = _widest(text, places)
-    inside = [start for start in starts if text.gaps[start] in (" ", ", ")]
-    # A noun follows no pronoun or auxiliary, and at times does more than describe the next word.
-    nouns = [start for start in inside if text.gaps[start] != " " or lower(text.words[start - 1]) not in _NO_NOUN_AFTER]
-    heads = [start for start in nouns if not text.neighbour(start, length, 1)]
-    examples = heads if 3 * len(heads) > len(inside) else inside or starts
-    spellings = Counter(text.written(start, length) for start in examples)
-    written = spellings.most_common(1)[0][0]
-    if 5 * spellings[written.lower()] >= len(examples):  # A name is hardly ever written small.
-        written = written.lower()
-    as_noun, as_head = (len(nouns) + 0.5) / (len(inside) + 1), (len(heads) + 0.5) / (len(nouns) + 1)
-    nouniness = min(1.0, as_noun / 0.75) * min(1.0, as_head / 0.35)
-    terms = frozenset(filter(None, text.terms[starts[0] : starts[0] + length]))
-    return Phrase(written, terms, salience * nouniness**2 * (PHRASE_BONUS if length > 1 else 1))
-
-
-def _widest(text: _Text, starts: list[int]) -> tuple[list[int], int]:
-    """Grow a keyword into the phrase that it usually stands in. Returns where that starts, and its length."""
-    length = 1
-    while length < LONGEST:
-        beside = {(side, start): text.neighbour(start, length, side) for side in (1, -1) for start in starts}
-        commonest = Counter((side, term) for (side, _), term in beside.items() if term).most_common(1)
-        # A third word has to be all but inseparable from the two.
-        if not commonest or commonest[0][1] < length * PHRASE_SHARE * len(starts):
-            break
-        side, term = commonest[0][0]
-        wider = [start + min(side, 0) for start in starts if beside[side, start] == term]
-        if len({bisect(text.line_starts, start) for start in wider}) < PHRASE_SEGMENTS:
-            break
-        starts, length = wider, length + 1
-    return starts, length
+@lru_cache(maxsize=100_000)
+def _terms_in(text: str, language: str) -> frozenset[str]:
+    """Return the terms of the words that carry a subject."""
+    return frozenset(
+        languages.term(word, language)
+        for word in split_words(text)
+        if word not in SMALL_TALK and can_carry_a_subject(word, language) and not languages.is_stop_word(word, language)
+    )

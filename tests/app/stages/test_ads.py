@@ -5,7 +5,7 @@ import pytest
 from castsearch import BadInput, CastsearchError
 from tests.ads import INTRO, OUTRO, READ, chat, said
 from tests.conftest import OWNER
-from tests.subjects import write_episode
+from tests.subjects import FOUR, conversation, write_episode
 
 MIXED = f"Yeah, I think that was it. {READ} Okay, so I guess you were saying something about the boat?"
 
@@ -94,3 +94,29 @@ def test_a_stretch_that_holds_nothing_is_refused(show, facade, start, end):
         facade.mark_ad(1, start, end)
     with pytest.raises(CastsearchError, match="owner"):
         facade.as_visitor().mark_ad(1, 0, 30)
+
+
+def test_a_correction_keeps_a_read_in_its_place(show, facade):
+    synced(facade, show)
+
+    facade.correct_segment(facade.segments(1)[8].segment_id, MIXED.replace("Yeah,", "Oh yes,"))
+
+    assert said(facade, 1) == [("sponsor", READ)]
+
+
+def test_ads_teach_no_topic_and_a_mark_reaches_the_topics_at_the_next_sync(tmp_path, facade):
+    for number, subject in enumerate(FOUR * 3):
+        turns = conversation(subject, number)
+        write_episode(tmp_path / "show" / f"{number:02}.json", [*turns[:8], READ, *turns[8:]])
+    facade.add(tmp_path / "show")
+    facade.train(topics=4)
+    assert "zephyrine" not in facade.topic_factors().terms
+
+    def has_topic(position):
+        factors = facade.topic_factors()
+        return factors.segment_given_topic[[factors.segment_ids.index(facade.segments(1)[position].segment_id)]].nnz > 0
+
+    assert (has_topic(0), has_topic(8)) == (True, False)
+    facade.mark_ad(1, 0, 29)
+    facade.sync()
+    assert not has_topic(0)

@@ -5,12 +5,16 @@ from scipy.sparse import csr_array
 from castsearch.text.languages import term
 from castsearch.topics.keywords import choose_keywords, npmi_among
 from castsearch.topics.labels import label_from, still_fits
-from castsearch.topics.phrases import phrases
+from castsearch.topics.phrases import TermWeight, phrases
 
 
-def label(keywords, segment, taken=(), language="en", segments=6):
-    scored = {term(word, language): (word, 1 - 0.1 * rank) for rank, word in enumerate(keywords.split())}
-    return label_from(phrases(scored, "\n".join([segment] * segments)), taken)
+def candidates(keywords, segment, language="en", segments=6):
+    scored = {term(word, language): TermWeight(word, 1 - 0.1 * rank, 0.6) for rank, word in enumerate(keywords.split())}
+    return phrases(scored, "\n".join([segment] * segments))
+
+
+def label(keywords, segment, taken=(), **options):
+    return label_from(candidates(keywords, segment, **options), taken)
 
 
 @pytest.mark.parametrize(
@@ -19,14 +23,17 @@ def label(keywords, segment, taken=(), language="en", segments=6):
         (
             "open source github license",
             "So, open source is on GitHub, with a license.",
-            "Open source, GitHub and license",
+            "Open source and GitHub",
         ),
         ("iphone battery", "And the iPhone has a battery.", "iPhone and battery"),
         ("vault covenant", "Well, OP_VAULT is a covenant.", "OP_VAULT and covenant"),
-        ("write tests coverage bugs", "We write the tests, for coverage of bugs.", "Tests, coverage and bugs"),
+        ("write tests coverage bugs", "We write the tests, for coverage of bugs.", "Coverage of bugs and tests"),
         ("britain british navy", "In Britain, the British had a navy.", "Britain and navy"),
         ("taxes taxation burden", "The taxes, the taxation, the burden.", "Taxes and burden"),
         ("crime police punish", "The crime, the police, catch and punish.", "Crime and police"),
+        ("email send inbox", "You send an email, and I send it to the inbox.", "Email and inbox"),
+        ("word mouth referrals", "It grew by word of mouth, through referrals.", "Word of mouth and referrals"),
+        ("meeting agenda", "A meeting, one meeting, two meetings, and no agenda.", "Meetings and agenda"),
         ("tide harbour", "At the tide. Harbour to the harbour.", "Tide and harbour"),
     ],
 )
@@ -48,14 +55,17 @@ def test_a_label_that_another_topic_has_is_lengthened():
     assert label(keywords, segment, taken={"Tide, mast and keel"}) == "Tide, mast, keel and hull"
 
 
-def test_an_old_label_fits_only_while_its_words_are_leading_and_said():
-    terms = ["en:tide", "en:mast"]
+def test_an_old_label_fits_only_while_its_parts_are_leading_noun_phrases():
+    found = candidates("tide mast punish", "At high tide the masts rise, and they punish the crew.")
 
-    assert still_fits("High tide and masts", terms, "At high tide the masts rise.")
-    assert not still_fits("Secret tide and masts", terms, "At high tide the masts rise.")
-    assert not still_fits("Tide and keel", terms, "The tide lifts the keel.")
-    assert not still_fits("Taxes and taxation", ["en:tax", "en:taxat"], "Taxes are taxation.")
-    assert not still_fits("Crime and punish", ["en:crime", "en:punish"], "They punish crime.")
+    assert still_fits("High tide and masts", found)
+    assert not still_fits("Secret tide and masts", found)
+    assert not still_fits("Tide and keel", found)
+    assert not still_fits("Tide and punish", found)
+
+
+def test_a_topic_with_no_typical_text_is_named_by_its_words():
+    assert label("tide mast", "") == "Tide and mast"
 
 
 def test_npmi_is_one_for_inseparable_words_zero_for_independent_ones_and_minus_one_for_strangers():

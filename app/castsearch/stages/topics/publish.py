@@ -9,6 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from castsearch.archive import Archive
+from castsearch.index.ads import AdTokens
 from castsearch.index.cache import current_catalog
 from castsearch.index.catalog import Catalog
 from castsearch.index.topic_space import best_first
@@ -22,12 +23,12 @@ from castsearch.text.words import fold, split_words
 from castsearch.topics import labels, matching
 from castsearch.topics.keywords import choose_keywords, leading_terms, salience
 from castsearch.topics.matching import SIGNATURE_TERMS
-from castsearch.topics.model import TopicModel
-from castsearch.topics.phrases import Phrase, phrases
+from castsearch.topics.model import TopicModel, shares
+from castsearch.topics.phrases import Phrase, TermWeight, phrases
 from castsearch.topics.small_talk import is_small_talk
 from castsearch.topics.vocabulary import Corpus
 
-TYPICAL_SEGMENTS = 24
+TYPICAL_SEGMENTS = 60
 _LABEL_KEYWORDS = 3
 
 
@@ -38,7 +39,6 @@ class Description:
     share: float
     small_talk: bool
     phrases: list[Phrase]  # To make a label from.
-    typical_text: str
 
 
 @dataclass(frozen=True)
@@ -53,6 +53,7 @@ class Published:
 def describe_topics(
     archive: Archive,
     catalog: Catalog,
+    ads: AdTokens,
     entries: np.ndarray,
     corpus: Corpus,
     model: TopicModel,
@@ -63,8 +64,9 @@ def describe_topics(
     shape = (episode_starts[-1], len(model.topic_prior))
     matrix = csr_array(tuple(mixtures.decode(*(each.data for each in folded))), shape=shape)
     small_talk = is_small_talk(model, matrix, episode_starts)
-    texts = _typical_texts(archive, catalog, entries, matrix)
+    texts = _typical_texts(archive, catalog, ads, entries, matrix)
     scores = salience(model)
+    exclusivity = shares(scores)
     keywords, leading = choose_keywords(scores, corpus.subject_counts), leading_terms(scores, SIGNATURE_TERMS)
     return [
         Description(
@@ -73,15 +75,20 @@ def describe_topics(
             share=float(model.topic_prior[topic]),
             small_talk=bool(small_talk[topic]),
             phrases=phrases(
-                {model.terms[term]: (model.words[term], float(scores[term, topic])) for term in keywords[topic]}, text
+                {
+                    model.terms[term]: TermWeight(model.words[term], scores[term, topic], exclusivity[term, topic])
+                    for term in leading[topic]
+                },
+                text,
             ),
-            typical_text=text,
         )
         for topic, text in enumerate(texts)
     ]
 
 
-def _typical_texts(archive: Archive, catalog: Catalog, entries: np.ndarray, matrix: csr_array) -> list[str]:
+def _typical_texts(
+    archive: Archive, catalog: Catalog, ads: AdTokens, entries: np.ndarray, matrix: csr_array
+) -> list[str]:
     """Each topic's strongest segments. Different episodes come first, so that no one guest's habits name a topic."""
     episode_of_row = np.repeat(np.arange(len(entries)), entries["rows"])
     catalog_shift = entries["first_row"] + entries["rows"] - np.cumsum(entries["rows"])
@@ -89,6 +96,7 @@ def _typical_texts(archive: Archive, catalog: Catalog, entries: np.ndarray, matr
     for topic in range(matrix.shape[1]):
         held = slice(by_topic.indptr[topic], by_topic.indptr[topic + 1])
         rows = by_topic.indices[held][best_first(by_topic.data[held], 4 * TYPICAL_SEGMENTS)]
+        rows = rows[ads.row_lengths[rows + catalog_shift[episode_of_row[rows]]] == 0]
         repeats = np.ones(len(rows), bool)
         repeats[np.unique(episode_of_row[rows], return_index=True)[1]] = False
         rows = rows[np.argsort(repeats, kind="stable")[:TYPICAL_SEGMENTS]]
@@ -142,7 +150,7 @@ def _labels(descriptions: Sequence[Description], ancestors: Sequence[StoredTopic
     for at, (description, ancestor) in enumerate(zip(descriptions, ancestors, strict=True)):
         if ancestor is None or ancestor.automatic_label in chosen.values():
             continue
-        if labels.still_fits(ancestor.automatic_label, list(description.signature), description.typical_text):
+        if labels.still_fits(ancestor.automatic_label, description.phrases):
             chosen[at] = ancestor.automatic_label
     for at, description in enumerate(descriptions):
         if at not in chosen:

@@ -16,7 +16,7 @@ from castsearch.stages.base import Run, Stage
 from castsearch.stages.topics.options import TrainOptions
 from castsearch.store import listings, problems
 from castsearch.store.database import Connection, describe_failure
-from castsearch.store.derived import mixtures, models, topics
+from castsearch.store.derived import ads, mixtures, models, topics
 from castsearch.store.derived.models import StoredModel
 from castsearch.store.listings import ChangedEpisode
 from castsearch.store.tables import now
@@ -42,6 +42,8 @@ def training_text(connection: Connection, settings: Settings) -> TrainingText:
     owner = settings.require_token or 2 * private_words > sum(episode.word_count for episode in episodes)
     chosen = [episode for episode in episodes if owner or not episode.private]
     digest = hashlib.sha256(repr([(episode.id, episode.revision, episode.language) for episode in chosen]).encode())
+    changes = ads.changes(connection)
+    digest.update("".join(f" {changes[episode.id]}" for episode in chosen if episode.id in changes).encode())
     return TrainingText(owner, sum(episode.word_count for episode in chosen), digest.hexdigest())
 
 

@@ -1,14 +1,17 @@
 """Train a topic model on the catalog, and fold episodes in to it."""
 
+import math
 from collections.abc import Iterator, Sequence
 from itertools import chain, pairwise
 
 import numpy as np
 
 from castsearch.archive import Archive
+from castsearch.index.ads import AdTokens, read_ads
 from castsearch.index.cache import current_catalog
 from castsearch.index.catalog import Catalog
 from castsearch.jobs.progress import Progress
+from castsearch.stages.ads import find_waiting_ads
 from castsearch.stages.topics.options import TrainOptions
 from castsearch.stages.topics.publish import Published, describe_topics, publish_topics
 from castsearch.stages.topics.stage import STAGE, TrainingText, reporting_failure, training_text
@@ -40,25 +43,28 @@ def train_holding_lock(archive: Archive, options: TrainOptions, progress: Progre
 
 
 def _train(archive: Archive, options: TrainOptions, progress: Progress) -> Published:
+    find_waiting_ads(archive, progress, math.inf)
     with archive.database.read() as connection:
         text = training_text(connection, archive.settings)
         previous = _model_to_continue(connection, options, text)
         leaves_some_out = not text.owner and listings.has_private_text(connection)
     catalog = current_catalog(archive, progress, owner=text.owner)
-    entries = entries_of(catalog)
+    entries, ads = entries_of(catalog), read_ads(archive.database, catalog)
     if not len(entries):
         raise TooLittleText
     with progress.task("Training", STAGES + 2, "steps") as advance:
-        corpus = corpus_of(catalog)
+        corpus = corpus_of(catalog, ads)
         advance(2)
         trained = train_model(corpus, options.model, options.topics, options.seed, previous, advance)
     model, learnt = trained.model, entries["episode_id"].tolist()
-    folded = list(chain.from_iterable(fold_in(model, catalog, entries, progress)))
-    descriptions = describe_topics(archive, catalog, entries, corpus, model, folded)
+    folded = list(chain.from_iterable(fold_in(model, catalog, ads, entries, progress)))
+    descriptions = describe_topics(archive, catalog, ads, entries, corpus, model, folded)
     if leaves_some_out:
         everything = current_catalog(archive, progress, owner=True)
         private = entries_of(everything, list(everything.entry_of_episode.keys() - set(learnt)))
-        folded += chain.from_iterable(fold_in(model, everything, private, progress))
+        folded += chain.from_iterable(
+            fold_in(model, everything, read_ads(archive.database, everything), private, progress)
+        )
 
     packed = models.pack(model.to_arrays())
     with archive.database.write() as connection:
@@ -101,17 +107,19 @@ def fold_in_waiting(archive: Archive, progress: Progress) -> None:
         waiting = [episode.id for episode in mixtures.missing(connection, model_id)]
         model = TopicModel.from_arrays(models.load(connection, model_id))
     catalog = current_catalog(archive, progress, owner=True)
-    for folded in fold_in(model, catalog, entries_of(catalog, waiting), progress):
+    for folded in fold_in(model, catalog, read_ads(archive.database, catalog), entries_of(catalog, waiting), progress):
         with archive.database.write() as connection:
             if models.current_id(connection, owner=True) != model_id:
                 return  # A newer model brought its own.
             mixtures.save(connection, model_id, folded)
 
 
-def fold_in(model: TopicModel, catalog: Catalog, entries: np.ndarray, progress: Progress) -> Iterator[list[Folded]]:
+def fold_in(
+    model: TopicModel, catalog: Catalog, ads: AdTokens, entries: np.ndarray, progress: Progress
+) -> Iterator[list[Folded]]:
     rows = _model_rows(model, catalog)
     with progress.task("Assigning topics", int(entries["rows"].sum()), "segments") as advance:
-        for batch, speech in batches(catalog, entries):
+        for batch, speech in batches(catalog, ads, entries):
             matrix = segment_mixtures(model, speech.translated(rows))
             bounds = pairwise(speech.passage_starts[speech.episode_starts].tolist())
             yield [
@@ -145,18 +153,18 @@ def entries_of(catalog: Catalog, episode_ids: Sequence[int] | None = None) -> np
     return catalog.entries[[known[episode_id] for episode_id in sorted(wanted)]]
 
 
-def corpus_of(catalog: Catalog) -> Corpus:
+def corpus_of(catalog: Catalog, ads: AdTokens) -> Corpus:
     entries = entries_of(catalog)
     names = [frozenset(split_words(name)) for name in catalog.speakers]
     speakers = []
     for first, count in entries[["first_row", "rows"]].tolist():
         numbers = set(catalog.rows["speaker"][first : first + count].tolist()) - {-1}
         speakers.append(frozenset().union(*(names[number] for number in numbers)))
-    return build_corpus((speech for _, speech in batches(catalog, entries)), lexicon_of(catalog), speakers)
+    return build_corpus((speech for _, speech in batches(catalog, ads, entries)), lexicon_of(catalog), speakers)
 
 
-def batches(catalog: Catalog, entries: np.ndarray) -> Iterator[tuple[np.ndarray, Speech]]:
-    """Runs of entries with their speech, whose tokens are word ids. Each is small enough to copy."""
+def batches(catalog: Catalog, ads: AdTokens, entries: np.ndarray) -> Iterator[tuple[np.ndarray, Speech]]:
+    """Runs of entries with their speech, as word ids and without ads. Each is small enough to copy."""
     starts, ends = (
         catalog.token_bounds[rows] for rows in (entries["first_row"], entries["first_row"] + entries["rows"])
     )
@@ -165,8 +173,8 @@ def batches(catalog: Catalog, entries: np.ndarray) -> Iterator[tuple[np.ndarray,
         chosen = entries[batch]
         rows, passages = _runs(chosen["first_row"], chosen["rows"]), _runs(chosen["first_passage"], chosen["passages"])
         speech = Speech(
-            np.concatenate([catalog.tokens[starts[at] : ends[at]] for at in batch]).view(np.int32),
-            _starts(catalog.token_bounds[rows + 1] - catalog.token_bounds[rows]),
+            np.concatenate([run for at in batch for run in ads.speech_between(starts[at], ends[at])]).view(np.int32),
+            _starts(catalog.row_lengths[rows] - ads.row_lengths[rows]),
             _starts(catalog.passage_bounds[passages + 1] - catalog.passage_bounds[passages]),
             _starts(chosen["passages"]),
         )

@@ -92,10 +92,15 @@ def bases(connection: sa.Connection) -> dict[int, str]:
     return {row.episode_id: row.basis for row in connection.execute(sa.select(table.c.episode_id, table.c.basis))}
 
 
+def changes(connection: sa.Connection) -> dict[int, int]:
+    """Return when each episode's stretches last changed, for those that ever had any."""
+    chosen = sa.select(table.c.episode_id, table.c.change).where(table.c.change > 0)
+    return {row.episode_id: row.change for row in connection.execute(chosen)}
+
+
 def save(
     connection: sa.Connection, episode_id: int, revision: int, private: bool, basis: str, stretches: Sequence[Stretch]
-) -> bool:
-    """Store an episode's stretches, and say whether they differ from those before."""
+) -> None:
     own, items = table.c.episode_id == episode_id, [list(astuple(each)) for each in stretches] or None
     old = next(iter(read_all(StoredAds, connection.execute(table.select().where(own)))), None)
     differ = (old.stretches if old else None) != items
@@ -103,7 +108,6 @@ def save(
     change = archive.next_change(connection) if differ or unusable else old.change if old else 0
     values = asdict(StoredAds(episode_id, revision, private, basis, change, items))
     connection.execute(table.update().where(own) if old else table.insert(), values)
-    return differ
 
 
 def add_mark(connection: sa.Connection, episode_id: int, mark: Mark) -> None:
