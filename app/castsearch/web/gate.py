@@ -24,6 +24,7 @@ _HOST = re.compile(r"(?:\[(.+)\]|([^:]+?))\.?(?::\d*)?")
 class Gate:
     def __init__(self, app: ASGIApp, settings: Settings, on_loopback: bool) -> None:
         self._app, self._prefix = app, unquote(settings.base_path)
+        self._bodies = limits.Bodies()
         self._checks_host = on_loopback or bool(settings.allowed_hosts)
         names = (urlsplit(settings.public_url or "").hostname, *settings.allowed_hosts)
         self._hosts = frozenset(name.encode("idna").decode().lower() for name in names if name)
@@ -42,7 +43,8 @@ class Gate:
         path = self._own_path(scope["path"], request)
         scope["root_path"], scope["path"] = self._prefix, self._prefix + path
         largest = _LARGEST_FORM if scope["owner"] and path.startswith(_UPLOAD_PATHS) else limits.LARGEST_BODY
-        await self._app(scope, limits.at_most(largest, request, receive), send)
+        with self._bodies.at_most(largest, request, receive) as limited:
+            await self._app(scope, limited, send)
 
     def _check_host(self, header: str) -> None:
         """Any web page can point its own name at 127.0.0.1 and then read what answers there (DNS rebinding)."""

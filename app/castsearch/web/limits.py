@@ -7,7 +7,7 @@ import contextlib
 import ipaddress
 import math
 import time
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from limits.strategies import RateLimiter
 
 LARGEST_BODY = 8 * 2**20
+# Parsed JSON can take twenty times its size. A small body, such as a sign-in, is never turned away.
+_VISITORS_BODIES, _SMALL_BODY = 2 * LARGEST_BODY, 2**16
 AT_ONCE = {"work": 2, "stream": 4}  # For all visitors together, and as many again for the owner.
 _MOST_WAITING, _LONGEST_WAIT_SECONDS = 100, 60
 
@@ -45,8 +47,7 @@ class Rates:
         with anyio.move_on_after(patience) as waiting:
             await slots.acquire()
         if waiting.cancelled_caught:
-            detail = "The server is busy with other clips, exports or analyses. Try again shortly."
-            raise HTTPException(503, detail, {"Retry-After": "10"})
+            raise _busy()
         try:
             yield
         finally:
@@ -109,24 +110,43 @@ ANALYSIS = _limit("analysis")
 SEARCH = _limit("search")
 
 
-def at_most(largest: int, request: Request, receive: Receive) -> Receive:
-    """Refuse a larger body when a route reads it, whether or not its length was declared."""
-    received = 0
+class Bodies:
+    """Bounds each request's body, and all that visitors have sent in the requests that are under way."""
 
-    def check(size: int) -> None:
-        if size > largest:
-            raise HTTPException(413, f"The request's body is larger than the limit of {largest // 2**20:,} MB.")
+    def __init__(self) -> None:
+        self._held = 0
 
-    async def limited() -> Message:
-        nonlocal received
-        declared = request.headers.get("content-length", "")
-        check(int(declared) if declared.isdecimal() else 0)
-        message = await receive()
-        received += len(message.get("body", b""))
-        check(received)
-        return message
+    @contextlib.contextmanager
+    def at_most(self, largest: int, request: Request, receive: Receive) -> Iterator[Receive]:
+        """Refuse a larger body when a route reads it, whether or not its length was declared."""
+        received = held = 0
 
-    return limited
+        def check(size: int) -> None:
+            if size > largest:
+                raise HTTPException(413, f"The request's body is larger than the limit of {largest // 2**20:,} MB.")
+
+        async def limited() -> Message:
+            nonlocal received, held
+            declared = request.headers.get("content-length", "")
+            check(int(declared) if declared.isdecimal() else 0)
+            message = await receive()
+            received += len(message.get("body", b""))
+            check(received)
+            if received > _SMALL_BODY and not request.scope["owner"]:
+                self._held, held = self._held - held + received, received
+                if self._held > _VISITORS_BODIES:
+                    raise _busy()
+            return message
+
+        try:
+            yield limited
+        finally:
+            self._held -= held
+
+
+def _busy() -> HTTPException:
+    detail = "The server is busy with other clips, exports or analyses. Try again shortly."
+    return HTTPException(503, detail, {"Retry-After": "10"})
 
 
 def _per_minute(amount: int) -> "RateLimitItem":

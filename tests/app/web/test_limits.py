@@ -56,3 +56,20 @@ def test_past_a_full_queue_each_kind_of_costly_work_is_refused_at_once(client, h
         done.set()
     assert {(answer.status_code, answer.headers["retry-after"]) for answer in refused} == {(503, "10")}
     assert client.get(CLIP).is_success
+
+
+def test_the_bodies_that_wait_for_a_turn_are_bounded_together(client, held_clips):
+    def analyze():
+        return client.post("/api/v1/analyze", json={"text": "tide", "padding": "x" * 7 * 2**20})
+
+    done, begun = held_clips
+    with ThreadPoolExecutor(4) as visitors:
+        for _ in range(2):
+            visitors.submit(client.get, CLIP)
+        until(lambda: len(begun) == 2)
+        queued = [visitors.submit(analyze) for _ in range(2)]
+        until(lambda: waiting(client) == 2)
+        assert analyze().status_code == 503
+        assert client.post("/sign-in", data={"token": "guess"}).status_code == 403
+        done.set()
+    assert all("busy" not in answer.text for answer in (*(each.result() for each in queued), analyze()))
