@@ -129,27 +129,31 @@ def _apply(correction: Correction, span: slice, pieces: list[list[str]], words: 
 def _find(correction: Correction, words: list[str]) -> slice | None:
     """Find the words that a correction is about: as they were, as corrected, or else spelt in a third way."""
     before, old, new, after = map(bare_words, (correction.before, correction.old, correction.new, correction.after))
-    tries = [(before, after, len(words) + correction.word_offset)]
-    tries += [(left, right, _NEARBY_WORDS) for left, right in ((before, []), ([], after)) if old and (left or right)]
     versions = sorted((old, new), key=len, reverse=True)  # Where both fit, the longer is the better evidence.
-    for left, right, reach in tries:
-        for at in _places_after(left, words, correction.word_offset, reach):
-            for middle in versions:
-                if words[at : at + len(middle) + len(right)] == middle + right:
-                    return slice(at, at + len(middle))
-    for left, right, reach in tries if old and (before or after) else ():
-        # The less context there is, the more alike the spelling must be.
-        least = _ALIKE_IN_CONTEXT if (left, right) == (before, after) else _ALIKE
-        sizes = range(1, len(versions[0]) + 3)
-        for at in _places_after(left or right, words, correction.word_offset, reach):
-            if left:
-                spans = [slice(at, at + size) for size in sizes if words[at + size : at + size + len(right)] == right]
-            else:
-                spans = [slice(max(at - len(right) - size, 0), at - len(right)) for size in sizes]
-            scores = [_likeness(words[span], versions) for span in spans]
-            if spans and max(scores) >= least:
-                return spans[scores.index(max(scores))]
+    both_sides = [(before, after, len(words) + correction.word_offset)]
+    one_side = [(left, right, _NEARBY_WORDS) for left, right in ((before, []), ([], after)) if old and (left or right)]
+    # The less context there is, the more alike a third spelling must be.
+    for contexts, least in ((both_sides, _ALIKE_IN_CONTEXT), (one_side, _ALIKE)):
+        for left, right, reach in contexts:
+            for at in _places_after(left, words, correction.word_offset, reach):
+                for middle in versions:
+                    if words[at : at + len(middle) + len(right)] == middle + right:
+                        return slice(at, at + len(middle))
+        for left, right, reach in contexts if old and (before or after) else ():
+            for at in _places_after(left or right, words, correction.word_offset, reach):
+                spans = _spans_between(left, right, words, at, longest=len(versions[0]) + 2)
+                scores = [_likeness(words[span], versions) for span in spans]
+                if spans and max(scores) >= least:
+                    return spans[scores.index(max(scores))]
     return None
+
+
+def _spans_between(left: list[str], right: list[str], words: list[str], at: int, longest: int) -> list[slice]:
+    """List the short spans that fit a context. `at` follows its left side or, if it has none, its right."""
+    sizes = range(1, longest + 1)
+    if left:
+        return [slice(at, at + size) for size in sizes if words[at + size : at + size + len(right)] == right]
+    return [slice(max(at - len(right) - size, 0), at - len(right)) for size in sizes]
 
 
 def _likeness(words: list[str], versions: list[list[str]]) -> float:

@@ -99,6 +99,14 @@ def test_a_correction_follows_its_words_however_they_are_spelt_or_is_listed(arch
 
 
 @on_sqlite
+def test_a_respelt_word_is_corrected_although_the_right_spelling_is_said_nearby(archive):
+    transcript = Transcript(archive, "and i asked Rachitsky, then and i asked ratchet ski about growth loops")
+    transcript.correct(0, corrected := "and i asked Rachitsky, then and i asked Rachitsky about growth loops")
+
+    assert transcript.publish("and i asked Rachitsky, then and i asked rachinski about growth loops") == [corrected]
+
+
+@on_sqlite
 def test_a_number_that_the_publisher_changes_is_theirs(archive):
     transcript = Transcript(archive, "it cost about 1500 dollars in all")
     transcript.correct(0, "it cost about 15000 dollars in all")
