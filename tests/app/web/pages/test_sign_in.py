@@ -131,7 +131,7 @@ def test_a_new_token_ends_the_old_one_and_every_session_and_link_at_once(environ
             new = client.post("/api/v1/token", headers=old).json()["token"]
         else:
             client.post("/sign-in", data={"token": archive.token()})
-            (new,) = read(submit(client, "/library", "/library/token")).xpath("//input[@readonly]/@value")
+            (new,) = read(submit(client, "/library", "/library/token")).xpath("//*[@id='token']/text()")
             assert is_owner(client)
             client.cookies.clear()
 
