@@ -5,6 +5,7 @@ from castsearch.jobs.report import AddOptions
 from castsearch.sources.folders.add import add_path, rescan_folders
 from castsearch.store import archive as archive_row
 from castsearch.store import listings, problems, segments
+from castsearch.store.sources import holds
 
 VTT = "WEBVTT\n\n00:01.000 --> 00:02.000\n<v Ada>High tide.\n"
 
@@ -54,3 +55,8 @@ def saying(words):
 
 def public_speech(archive):
     return {text for name in stored(archive, owner=False) for _, text in speech(archive, name)}
+
+
+def held(archive):
+    with archive.database.read() as connection:
+        return {each.title: each.reason for each in holds.held(connection)}

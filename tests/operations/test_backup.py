@@ -71,7 +71,7 @@ def test_stored_audio_and_uploads_move_with_the_archive(
     environment["CASTSEARCH_FREE_DISK_GB"] = "0"
     sound = encoded(sweep(5))
     for name, content in (("talk.wav", sound), ("talk.vtt", vtt("Neap tide"))):
-        client.post(f"/api/v1/uploads?name={name}", content=content, headers=OWNER).raise_for_status()
+        client.post(f"/api/v1/uploads?name={name}&replace=true", content=content, headers=OWNER).raise_for_status()
     links = transcript_link(server.serve("/1.vtt", vtt("Slack water")))
     castsearch("add", server.serve("/feed", rss(item(1, links, audio=server.serve("/1.wav", sound)))))
     client.patch("/api/v1/shows/2", json={"keep_audio": True}, headers=OWNER).raise_for_status()
@@ -86,7 +86,7 @@ def test_stored_audio_and_uploads_move_with_the_archive(
     before = every_row(target)
     run(target, "sync")
     after = every_row(target)
-    assert all(after[name] == before[name] for name in ("episodes", "segments", "files", "recordings"))
+    assert all(after[name] == before[name] for name in ("episodes", "segments", "fingerprints", "recordings"))
     assert not after["problems"] and len(server.requests_for("/1.wav")) == 1
     with site(target) as restored:
         assert [restored.get(f"/api/v1/episodes/{number}/audio").content for number in (1, 2)] == recordings

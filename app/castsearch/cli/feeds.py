@@ -31,6 +31,17 @@ def export(with_secrets: bool) -> None:
 
 
 @feeds.command()
+def imports() -> None:
+    """Print the reports of the last ten OPML imports."""
+
+    for each in open_archive().imports():
+        counts = f"{plural(each.feeds, 'feed')}, {plural(each.episodes, 'episode')}"
+        click.echo(printable(f"{each.imported:%Y-%m-%d %H:%M} UTC  {each.name}: {counts}"))
+        for line in each.failures + each.notes:
+            click.echo(printable(f"  {line}"))
+
+
+@feeds.command()
 @click.argument("show_id", type=ID)
 def unfollow(show_id: int) -> None:
     """Stop refreshing a feed, and keep its episodes."""

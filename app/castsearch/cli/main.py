@@ -11,6 +11,7 @@ from castsearch.cli import (
     export,
     feeds,
     library,
+    review,
     search,
     serve,
     speaker,
@@ -76,6 +77,8 @@ main.add_command(serve.token)
 main.add_command(library.list_)
 main.add_command(library.edit)
 main.add_command(library.remove)
+main.add_command(review.removed)
+main.add_command(review.held)
 main.add_command(library.retry)
 main.add_command(library.dismiss)
 main.add_command(speaker.speaker)

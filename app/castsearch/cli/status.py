@@ -35,6 +35,9 @@ def _lines(found: "Status") -> Iterator[str]:
         yield f"Now: {activity['label']}" + (
             f", {activity['done'] / activity['total']:.0%}" if activity["total"] else ""
         )
+    if found.held:
+        yield from ("", "Held from visitors (see `castsearch held --help`):")
+        yield from (f"  [episode {each.id}] {each.show}: {each.title}: {each.reason}" for each in found.held)
     if found.not_searchable:
         yield from ("", "Not searchable:")
         yield from (

@@ -7,11 +7,12 @@ from castsearch.facade.adding import Adding
 from castsearch.facade.editing import Editing
 from castsearch.facade.exploring import Exploring
 from castsearch.facade.operating import Operating
+from castsearch.facade.reviewing import Reviewing
 from castsearch.facade.searching import Searching
 from castsearch.facade.signing_in import SigningIn
 
 
-class Castsearch(Adding, Operating, Searching, Exploring, Editing, SigningIn):
+class Castsearch(Adding, Operating, Searching, Exploring, Editing, Reviewing, SigningIn):
     """An open archive, as its owner sees it. Threads may share one.
 
     with Castsearch("archive") as archive:

@@ -14,6 +14,7 @@ from castsearch_ingest.errors import BadInput
 
 if TYPE_CHECKING:
     from castsearch.sources.feeds.subscribe import Subscribed, Subscription
+    from castsearch.store.sources.imports import Import
 
 _SNIFFED_BYTES = 4_096
 _FAILURES_NAMED = 10
@@ -22,7 +23,7 @@ AnyReport = TypeVar("AnyReport", bound=Report)
 
 
 class Options(TypedDict, total=False):
-    show: str | None  # The show that the episodes belong to, or a title in place of a feed's.
+    show: str | int | None  # The title or id of the show that files belong to, or a title in place of a feed's.
     language: str | None
     private: bool | None  # None leaves it to the source.
     latest: int | Literal["all"]  # How many of a new feed's episodes to transcribe.
@@ -51,7 +52,7 @@ class Adding(Base):
     def upload(self, name: str, file: BinaryIO, *, replace: bool = False, **options: Unpack[Options]) -> Report:
         """Keep a transcript or recording among the archive's own files, and add it.
 
-        With `replace`, it updates the episode that was uploaded under this name before.
+        With `replace`, it becomes the transcript or recording of the episode that was uploaded under this name before.
         """
         from castsearch.sources.folders.uploads import add_upload
 
@@ -59,24 +60,25 @@ class Adding(Base):
             return add_upload(archive, name, file, _checked(options), replace)
 
     def upload_all(self, files: Iterable[tuple[str, BinaryIO]], replaces: bool, **options: Unpack[Options]) -> Report:
-        """Upload named transcripts, recordings and OPML lists. One that fails does not stop the others."""
+        """Upload named transcripts, recordings and OPML lists. One that fails does not stop the others.
+
+        A recording and a transcript that differ only in extension are one episode.
+        """
         from castsearch.sources.feeds.subscribe import import_opml
-        from castsearch.sources.folders.uploads import add_upload
+        from castsearch.sources.folders.uploads import add_uploads
         from castsearch_ingest.feeds.opml import LARGEST_OPML, is_opml
 
-        report, checked = Report(), _checked(options)
+        report, checked, speech = Report(), _checked(options), []
         with self._changing(new_text=True) as archive:
             for name, file in files:
                 holds_feeds = is_opml(file.read(_SNIFFED_BYTES))
                 file.seek(0)
-                try:
-                    if holds_feeds:
-                        data, unnamed = file.read(LARGEST_OPML + 1), replace(checked, show=None)
-                        report.absorb(import_opml(archive, data, name, unnamed, self.runtime.progress))
-                    else:
-                        report.absorb(add_upload(archive, name, file, checked, replaces))
-                except BadInput as error:
-                    report.failures.append(str(error))
+                if holds_feeds:
+                    data, unnamed = file.read(LARGEST_OPML + 1), replace(checked, show=None)
+                    report.absorb(import_opml(archive, data, name, unnamed, self.runtime.progress))
+                else:
+                    speech.append((name, file))
+            report.absorb(add_uploads(archive, speech, checked, replaces))
             return _unless_all_failed(report)
 
     def follow(self, url: str, **options: Unpack[Options]) -> Subscribed:
@@ -107,6 +109,13 @@ class Adding(Base):
 
         return list_subscriptions(self._require_owner())
 
+    def imports(self) -> list[Import]:
+        """List the reports of the last ten OPML imports, the newest first."""
+        from castsearch.store.sources import imports
+
+        with self._require_owner().database.read() as connection:
+            return imports.newest(connection)
+
     def unfollow(self, show: int | str) -> str:
         """Stop refreshing a show's feed, keep its episodes, and return its title."""
         from castsearch.sources.feeds.subscribe import unsubscribe
@@ -130,7 +139,9 @@ def _checked(options: Options) -> AddOptions:
     if latest != "all":
         check_range("latest", latest, 0, LARGEST_ID)
     language = checked_language(options.get("language"))
-    return AddOptions(options.get("show"), language, options.get("private"), None if latest == "all" else latest)
+    checked = AddOptions(None, language, options.get("private"), None if latest == "all" else latest)
+    show = options.get("show")
+    return replace(checked, show_id=show) if isinstance(show, int) else replace(checked, show=show)
 
 
 def _unless_all_failed(report: AnyReport, show_ids: Sequence[int] = ()) -> AnyReport:

@@ -18,7 +18,7 @@ import tantivy
 
 from castsearch.archive import Archive
 from castsearch.index import schema, seal
-from castsearch.index.catalog import ENTRY, FILES, Catalog, Manifest
+from castsearch.index.catalog import ENTRY, FILES, TOKEN, Catalog, Manifest
 from castsearch.index.writer import Indexer
 from castsearch.jobs.progress import Progress
 from castsearch.store import archive, listings, notes, segments
@@ -27,9 +27,11 @@ from castsearch.store.database import Connection, Database
 from castsearch.store.listings import ChangedEpisode
 from castsearch.store.notes import EpisodeText
 from castsearch.store.segments import StoredSegment
+from castsearch.store.sources import removed
 from castsearch.store.tables import LARGEST_ID
 
 _READ_WORDS, _READ_EPISODES = 200_000, 500  # Fetched from SQL at a time.
+_REBUILT_AT_ONCE_WORDS = 3_000_000  # After a removal. A larger cache waits for the next sync.
 _PUBLISH_WORDS = 6_000_000
 log = logging.getLogger(__name__)
 Task = Callable[[int], contextlib.AbstractContextManager[Callable[[float], None]]]  # Shows progress over some words.
@@ -82,6 +84,11 @@ class Cache:
         """Have the next catch-up rebuild it."""
         (self.folder / "manifest.json").unlink(missing_ok=True)
 
+    def delete(self) -> None:
+        if self.folder.exists():
+            with filelock.FileLock(self.folder.with_suffix(".lock")):
+                shutil.rmtree(self.folder, ignore_errors=True)
+
     def _is_sound(self, manifest: Manifest, about: ArchiveState, thorough: bool) -> bool:
         # A cache that is ahead has outlived its database, which was put back from an older copy.
         if manifest.archive_uid != about.uid or manifest.position[0] > about.last_change:
@@ -95,9 +102,16 @@ class Cache:
             if isinstance(error, seal.Damaged):
                 self.on_damage()
             return False
-        written = np.fromfile(files / "entries", ENTRY, manifest.sizes["entries"] // ENTRY.itemsize)["rows"].sum()
-        mostly_dead = written > 2 * held + 10_000
-        return not mostly_dead
+        entries = np.fromfile(files / "entries", ENTRY, manifest.sizes["entries"] // ENTRY.itemsize)
+        mostly_dead = entries["rows"].sum() > 2 * held + 10_000
+        is_small = manifest.sizes["tokens"] <= _REBUILT_AT_ONCE_WORDS * TOKEN.itemsize
+        is_due = thorough or (is_small and manifest.position[0] < about.last_change)
+        return not (mostly_dead or (is_due and self._holds_removed(entries)))
+
+    def _holds_removed(self, entries: np.ndarray) -> bool:
+        """Its files only grow, so a removed episode's words leave them only in a rebuild."""
+        with self.database.read() as connection:
+            return bool(np.isin(removed.ids(connection), entries["episode_id"]).any())
 
     def _start_afresh(self, uid: str) -> Manifest:
         shutil.rmtree(self.folder, ignore_errors=True)  # A server that has the old files open goes on reading them.
@@ -159,6 +173,8 @@ def update_indexes(archive: Archive, progress: Progress, *, wait: bool = True, t
     current = caches(archive.database, archive.settings.cache_dir)
     for cache in current:
         cache.catch_up(lambda words: progress.task("Indexing", words, "words"), wait=wait, thorough=thorough)
+    if wait and not current[-1].owner:  # It would keep the last private words for good.
+        replace(current[0], owner=True).delete()
     return current
 
 

@@ -11,6 +11,7 @@ class AddOptions:
     language: str | None = None  # A code such as "de", already checked.
     private: bool | None = None  # None leaves it to the source.
     latest: int | None = DEFAULT_LATEST  # How many of a new feed's episodes to transcribe; None is all.
+    show_id: int | None = None  # For files: an existing show, in place of `show`.
 
 
 @dataclass

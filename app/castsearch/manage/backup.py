@@ -21,6 +21,7 @@ from castsearch.stages.base import all_stages
 from castsearch.store import backup, listings
 from castsearch.store.database import Connection, Database
 from castsearch.store.migrate import migrate
+from castsearch.store.sources import files
 from castsearch_ingest.errors import BadInput, CastsearchError
 
 FORMAT = 1
@@ -46,6 +47,10 @@ def back_up(archive: Archive, target: Path, progress: Progress, *, with_audio: b
         episodes = _copy_database(archive.database, copy, progress)
         # Listed after the copy, so that every file that a row refers to is there.
         stored = list(_stored_files(archive.settings)) if with_audio else []
+        with archive.database.read() as connection:
+            out = files.removed_below(connection, archive.settings.uploads_dir.resolve())
+        removed = {Path(row.folder, row.name) for row in out}  # An older archive's, until a sync deletes them.
+        stored = [path for path in stored if path.resolve() not in removed]
         draft.touch(0o600)  # It holds the token and the addresses of private feeds.
         with draft.open("wb") as file:
             with zipfile.ZipFile(file, "w", strict_timestamps=False) as bundle:

@@ -10,6 +10,7 @@ from castsearch.store.database import Connection
 from castsearch.store.derived import spans, topics
 from castsearch.store.episodes import Episode
 from castsearch.store.listings import existing_episode, existing_show
+from castsearch.store.sources import holds
 from castsearch.text.dates import read_period
 from castsearch.text.languages import checked_language
 from castsearch_ingest.errors import BadInput, CastsearchError, NotFound
@@ -43,6 +44,8 @@ def edit_episode(archive: Archive, episode_id: int, changes: Mapping[str, Any]) 
         if changes.get("private") is False and existing_show(connection, episode.show_id).private:
             raise BadInput("The episode's show is private, so make the show public first")
         episodes.update(connection, episode_id, by_owner=True, **_checked(changes))
+        if changes.get("private") is False:
+            holds.end(connection, episode_id, holds.PUBLISHED)
 
 
 def _checked(changes: Mapping[str, Any]) -> dict[str, Any]:

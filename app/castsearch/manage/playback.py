@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from castsearch.archive import Archive
+from castsearch.identity.digests import was_replaced
 from castsearch.stages.audio import recording_path
 from castsearch.store import listings
 from castsearch.store.listings import ListedEpisode, existing_episode
@@ -53,4 +54,7 @@ def _file(archive: Archive, episode: ListedEpisode) -> Path | None:
     copy = recording_path(archive.settings, episode.id)
     if episode.has_recording and copy.is_file():
         return copy
-    return Path(episode.audio_path) if episode.audio_path and Path(episode.audio_path).is_file() else None
+    if not (episode.audio_path and Path(episode.audio_path).is_file()):
+        return None
+    with archive.database.connect() as connection:
+        return None if was_replaced(connection, episode.id, episode.audio_path) else Path(episode.audio_path)

@@ -12,6 +12,8 @@ from castsearch.store import backlog, listings, problems
 from castsearch.store.derived import models
 from castsearch.store.derived.models import StoredModel
 from castsearch.store.problems import Problem
+from castsearch.store.sources import holds
+from castsearch.store.sources.holds import HeldEpisode
 
 _MOST_PROBLEMS = 200
 
@@ -59,6 +61,7 @@ class Status:
     failed: int
     waiting: int
     problems: list[Problem]  # Failures first, then the newest.
+    held: list[HeldEpisode]  # Hidden from visitors until the owner publishes, merges or drops them.
     lapsed: list[LapsedEdit]  # The owner's edits that no longer apply.
     activity: dict[str, Any] | None
 
@@ -71,7 +74,7 @@ def archive_status(archive: Archive) -> Status:
         pending = [Pending(each.name, each.label, len(each.pending(connection, settings))) for each in all_stages()]
         unsearchable = backlog.without_text(connection)
         states, newest = problems.count_by_state(connection), problems.newest(connection, _MOST_PROBLEMS)
-        lapsed = lapsed_edits(connection)
+        held, lapsed = holds.held(connection), lapsed_edits(connection)
     counts = {each.stage: each.episodes for each in pending}
     reasons = _reasons(speech_is_on=settings.speech_model is not None)
     return Status(
@@ -89,6 +92,7 @@ def archive_status(archive: Archive) -> Status:
         failed=states["failed"],
         waiting=states["waiting"],
         problems=newest,
+        held=held,
         lapsed=lapsed,
         activity=current_activity(settings.data_dir),
     )

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from castsearch.archive import Archive
+from castsearch.identity.digests import was_replaced
 from castsearch.jobs.retry import asks_for_a_pause
 from castsearch.settings import Settings
 from castsearch.stages.base import Run, Stage
@@ -145,6 +146,9 @@ class _Saver:
         from castsearch_ingest.speech.copies import make_copy
 
         self._check_may_go_on()
+        with self.run.archive.database.read() as connection:
+            if episode.audio_path and was_replaced(connection, episode.id, episode.audio_path):
+                return  # The next scan says whose it is.
         target = recording_path(self.run.archive.settings, episode.id)
         stamp, _ = _source_stamp(episode)
         download = target.with_suffix(".download")

@@ -65,6 +65,12 @@ class Database:
         with (self._file_lock if self.is_sqlite else self._advisory_lock)(name, wait) as held:
             yield held
 
+    def empty_log(self) -> None:
+        """Empty SQLite's write-ahead log, which holds pages as they were before a deletion, unless it is being read."""
+        if self.is_sqlite:
+            with contextlib.closing(sqlite3.connect(self.engine.url.database or "", timeout=1)) as connection:
+                connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
     def close(self) -> None:
         self.engine.dispose()
 
@@ -131,7 +137,9 @@ def _prepare_postgresql(connection: Any, _: object) -> None:
 
 
 def _prepare_sqlite(connection: sqlite3.Connection, _: object) -> None:
-    connection.executescript("PRAGMA foreign_keys = ON; PRAGMA journal_size_limit = 67108864")
+    connection.executescript(
+        "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA journal_size_limit = 67108864"
+    )
 
 
 def describe_failure(error: BaseException) -> str | None:

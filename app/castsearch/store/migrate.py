@@ -15,7 +15,11 @@ def migrate(database: Database) -> None:
         return
     with database.lock("migrate", wait=True):
         if not _is_current(database, known):  # Else a process that started with this one has done it.
+            kept_deleted_text = database.is_sqlite and _stored_revision(database) == "0001"
             _bring_up_to_date(database)
+            if kept_deleted_text:  # In free pages, which are now overwritten as they are freed.
+                with database.connect() as connection:
+                    connection.exec_driver_sql("VACUUM")
 
 
 def _is_current(database: Database, known: list[str]) -> bool:

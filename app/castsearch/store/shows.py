@@ -35,9 +35,8 @@ def get(connection: sa.Connection, show_id: int) -> Show | None:
     return read_first(Show, connection.execute(table.select().where(table.c.id == show_id)))
 
 
-def titled(connection: sa.Connection, title: str) -> list[Show]:
-    chosen = table.select().where(table.c.title == title, ~table.c.removed)
-    return read_all(Show, connection.execute(chosen.order_by(table.c.id)))
+def present(connection: sa.Connection) -> list[Show]:
+    return read_all(Show, connection.execute(table.select().where(~table.c.removed).order_by(table.c.id)))
 
 
 def update(connection: sa.Connection, show_id: int, *, by_owner: bool = False, **fields: Any) -> bool:

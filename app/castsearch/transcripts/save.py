@@ -6,6 +6,8 @@ from typing import Any, Literal
 
 import orjson
 
+from castsearch.identity.fingerprints import Fingerprint, of_words
+from castsearch.identity.screen import keep
 from castsearch.store import episodes, segments
 from castsearch.store.database import Connection
 from castsearch.store.tables import now
@@ -20,8 +22,13 @@ _COPIED = ("text", "speaker", "start", "end", "time_map", "continues")
 Origin = Literal["publisher", "file", "speech"]
 
 
-def store_transcript(connection: Connection, episode_id: int, parts: Sequence[Segment], origin: Origin) -> bool:
-    """Store a transcript with the owner's edits applied again, and say whether anything changed."""
+def store_transcript(
+    connection: Connection, episode_id: int, parts: Sequence[Segment], origin: Origin, words: Fingerprint | None = None
+) -> bool:
+    """Store a transcript with the owner's edits applied again, and say whether anything changed.
+
+    `words` is its fingerprint, if that is at hand. The transaction must end with `Screen.check`.
+    """
     episode = episodes.get(connection, episode_id)
     if episode is None or episode.removed:
         return False
@@ -29,6 +36,7 @@ def store_transcript(connection: Connection, episode_id: int, parts: Sequence[Se
     if digest == episode.transcript_digest:
         episodes.update(connection, episode_id, transcript_origin=origin)
         return False
+    keep(connection, episode_id, "words", words or of_words(part.text for part in parts), is_new=True)
     parts = with_corrections(connection, episode, parts)
     lengths = [count_words(part.text) for part in parts]
     segments.replace(connection, episode_id, _rows(parts, lengths))

@@ -11,7 +11,7 @@ from fastapi.middleware.cors import CORSMiddleware
 from castsearch.facade import Castsearch
 from castsearch.web import metrics
 from castsearch.web.access import Site
-from castsearch.web.api import audio, episodes, feeds, operations, search, shows, topics, transcripts, trends
+from castsearch.web.api import audio, episodes, feeds, operations, review, search, shows, topics, transcripts, trends
 from castsearch.web.errors import Problem, handle_errors
 from castsearch.web.gate import Gate
 from castsearch.web.headers import SafeHeaders
@@ -29,6 +29,7 @@ _API = [
     trends.router,
     feeds.router,
     transcripts.router,
+    review.router,
     operations.router,
 ]
 _PROBLEMS: dict[int | str, dict[str, Any]] = {

@@ -18,6 +18,7 @@ _EXPIRY_PARAMETERS = ("expir", "x-amz-", "x-goog-", "nonce", "utm_")
 _USUAL_BYTES_PER_MILLISECOND = 16  # 128 kbit/s
 _SMALLEST_REAL_SIZE = 100_000  # Feeds that do not know a file's size give 0, 1 or the like.
 _LONGEST_BULLETIN_FEED = timedelta(days=1)
+_NEARLY_A_DAY = timedelta(hours=20)
 _FURTHEST_ZONE = timedelta(hours=14)
 
 
@@ -79,6 +80,7 @@ def distinct(items: Iterable[Item]) -> list[Item]:
 class _Rule:
     key: Callable[[Sighting], Hashable]  # A false key is no evidence.
     confirms: Callable[[Sighting, Sighting], bool] = lambda new, old: True
+    needs_guid: bool = False  # It counts only while GUIDs stay with their items.
 
 
 def match(listed: Sequence[Sighting], known: Sequence[Sighting]) -> dict[int, int]:
@@ -88,6 +90,8 @@ def match(listed: Sequence[Sighting], known: Sequence[Sighting]) -> dict[int, in
     for rule in _rules(listed, known):
         if len(matches) in (len(listed), len(known)):
             break
+        if rule.needs_guid and _guids_move(listed, known, matches):
+            continue
         claimed, candidates = set(matches.values()), _by_unique_key(known, rule)
         for key, at in _by_unique_key(listed, rule).items():
             found = candidates.get(key)
@@ -98,6 +102,22 @@ def match(listed: Sequence[Sighting], known: Sequence[Sighting]) -> dict[int, in
     return matches
 
 
+def span_of(listed: Sequence[Sighting]) -> timedelta:
+    dates = [one.published for one in listed if one.published]
+    return max(dates) - min(dates) if dates else timedelta()
+
+
+def came_round_again(new: Sighting, old: Sighting, span: timedelta) -> bool:
+    """A rolling feed reuses a GUID or a file name once all that it lists has been replaced."""
+    return bool(new.published and old.published and new.published - old.published > span)
+
+
+def _guids_move(listed: Sequence[Sighting], known: Sequence[Sighting], matches: dict[int, int]) -> bool:
+    """Whether an item has taken another's GUID, as where they are positions in the feed."""
+    taken = {one.guid for one in known} - {None}
+    return any(listed[at].guid != known[found].guid and listed[at].guid in taken for at, found in matches.items())
+
+
 def _by_unique_key(sightings: Sequence[Sighting], rule: _Rule) -> dict[Hashable, int]:
     """A key that several items share tells none of them apart."""
     keys = [rule.key(one) for one in sightings]
@@ -106,26 +126,24 @@ def _by_unique_key(sightings: Sequence[Sighting], rule: _Rule) -> dict[Hashable,
 
 
 def _rules(listed: Sequence[Sighting], known: Sequence[Sighting]) -> list[_Rule]:
-    dates = [one.published for one in listed if one.published]
-    span = max(dates) - min(dates) if dates else timedelta()
-
-    def came_round_again(new: Sighting, old: Sighting) -> bool:
-        """A rolling feed reuses a GUID or a file name once all that it lists has been replaced."""
-        return bool(new.published and old.published and new.published - old.published > span)
+    span = span_of(listed)
 
     def same_guid(new: Sighting, old: Sighting) -> bool:
-        """Where a bulletin keeps its file name too, only its length shows that it is another recording."""
-        is_same_date = new.published and new.published == old.published
-        if not (is_same_date or new.title == old.title or new.audio_key == old.audio_key):
+        """Where a bulletin keeps its file name too, only its length or a day's wait shows another recording."""
+        if new.title != old.title and new.audio_key != old.audio_key:
             return False  # Some feeds number their items by position, or start again each season.
-        is_new_file = new.file != old.file and new.title == old.title
+        is_new_file = new.file != old.file
+        if not (new.published and old.published):
+            return not is_new_file or bool(new.published or old.published)
         lengths = {new.estimated_duration, old.estimated_duration} - {None}
-        is_overwritten = span <= _LONGEST_BULLETIN_FEED and len(lengths) == 2
-        return not (came_round_again(new, old) and (is_new_file or is_overwritten))
+        # A feed that gives all its items one date is printing the time of the request.
+        is_another_day = new.published - old.published >= _NEARLY_A_DAY and bool(span or len(listed) == 1)
+        is_overwritten = span <= _LONGEST_BULLETIN_FEED and (len(lengths) == 2 or is_another_day)
+        return not (came_round_again(new, old, span) and (is_new_file or is_overwritten))
 
     def same_link(new: Sighting, old: Sighting) -> bool:
         is_undated_and_unlike = not new.published and new.guid and new.title != old.title
-        return not (came_round_again(new, old) or is_undated_and_unlike)
+        return not (came_round_again(new, old, span) or is_undated_and_unlike)
 
     def same_title_and_date(new: Sighting, old: Sighting) -> bool:
         """A lone bulletin dated only by its day could be any of that day's."""
@@ -140,15 +158,17 @@ def _rules(listed: Sequence[Sighting], known: Sequence[Sighting]) -> list[_Rule]
     def same_title(new: Sighting, old: Sighting) -> bool:
         """An import at another host may change every GUID and file, and misread the time zone."""
         is_near = new.published and old.published and abs(new.published - old.published) <= _FURTHEST_ZONE
-        return bool(is_on_a_new_host and is_near and not came_round_again(new, old))
+        return bool(is_on_a_new_host and is_near and not came_round_again(new, old, span))
 
     return [
-        _Rule(lambda one: one.guid and one.published and (one.guid, one.published)),
-        _Rule(lambda one: one.guid, same_guid),
-        _Rule(lambda one: one.guid and (one.guid, one.audio_key), same_link),
+        _Rule(lambda one: (one.audio_key, one.title, one.published)),
+        _Rule(lambda one: one.guid and one.published and (one.guid, one.audio_key, one.published)),
+        _Rule(lambda one: one.guid and one.published and (one.guid, one.title, one.published), needs_guid=True),
         _Rule(lambda one: one.published and (one.audio_key, one.published)),
         _Rule(lambda one: (one.file, one.title, one.published), same_file),
         _Rule(lambda one: one.published and (one.title, one.published), same_title_and_date),
+        _Rule(lambda one: one.guid, same_guid, needs_guid=True),
+        _Rule(lambda one: one.guid and (one.guid, one.audio_key), same_link, needs_guid=True),
         _Rule(lambda one: one.has_time_of_day and (one.path, one.published)),
         _Rule(lambda one: one.audio_key, same_link),
         _Rule(lambda one: one.title, same_title),

@@ -58,6 +58,12 @@ def stream_span(path: Path, start: int, end: int, rate: int) -> Iterator[np.ndar
                 break
 
 
+def stated_length(path: Path) -> int:
+    """The length in ms that the file's header states or its size suggests, or 0. Nothing is decoded."""
+    with _opened(path) as container:
+        return max(container.duration or 0, 0) * 1000 // av.time_base
+
+
 @contextmanager
 def _opened(path: Path) -> Iterator[InputContainer]:
     options = {"format_whitelist": CONTAINERS, "protocol_whitelist": "file"}

@@ -6,6 +6,7 @@ from castsearch.jobs.progress import Progress
 from castsearch.stages.audio import recording_path, save_new_audio
 from castsearch.stages.base import Run
 from castsearch.store import episodes, problems
+from tests.app.foldering import rescan
 from tests.podcasts import item, rss, transcript_link, vtt
 from tests.sounds import encoded, sweep, write
 
@@ -102,6 +103,7 @@ def test_a_half_copied_file_is_tried_again_when_it_changes(archive, castsearch, 
     castsearch("add", path.parent)
     assert [len(save(archive)[0].failures) for _ in range(4)] == [1, 1, 1, 0]
     write(path, sweep(9))
+    rescan(archive)
     save(archive)
     assert saved(archive) == ["1.mp3"]
 
@@ -111,6 +113,10 @@ def test_a_replaced_file_is_copied_again(archive, castsearch, tmp_path):
     castsearch("add", path.parent)
     save(archive)
     write(path, sweep(3))
+    save(archive)
+    with archive.database.read() as connection:  # Until a scan has seen it, it may be another episode's.
+        assert episodes.get(connection, 1).duration == 2000
+    rescan(archive)
     save(archive)
     with archive.database.read() as connection:
         assert episodes.get(connection, 1).duration == 3000

@@ -24,7 +24,7 @@ SAME_EPISODES = {
     "new guid and token": lambda n, v: item(n, guid=f"{v}-{n}", audio=f"/{n}.mp3?token={v}"),
     "new host, guid and file": lambda n, v: item(n, guid=f"{v}-{n}", audio=f"https://{v}.example/{v}{n}.mp3"),
     "the link is the guid": lambda n, v: item(n, guid=f"/{n}.mp3?sig={v}", audio=f"/{n}.mp3?sig={v}"),
-    "edited title and date": lambda n, v: item(n, title=f"{v} {n}", date=hour(n + 99 * v)),
+    "edited title and date": lambda n, v: item(n, title=f"{v} {n}", date=hour(24 * n + 5 * v)),
     "uploaded again": lambda n, v: item(n, audio=f"/{n}-take-{v}.mp3"),
     "no guid, token in the path": lambda n, v: item(n, guid=None, title="News", audio=f"/{v}/{n}/audio.mp3"),
     "no guid or date, unknown parameter": lambda n, v: item(n, guid=None, date=None, audio=f"/{n}.mp3?z={v}"),
@@ -55,6 +55,8 @@ BULLETINS = {
     "one title, guid and link": lambda n: item(
         n, f"<itunes:duration>{280 + n}</itunes:duration>", title="News", guid="news", audio="/now.mp3", date=hour(n)
     ),
+    "daily, with one title, guid and link": lambda n: item(n, title="News", guid="news", audio="/now.mp3"),
+    "one title and guid, undated": lambda n: item(n, title="News", guid="news", date=None),
     "one guid": lambda n: item(n, guid="show"),
     "guids in rotation": lambda n: item(n, guid=f"place-{n % 3}"),
     "one title and file name, undated": lambda n: item(n, title="News", audio=f"/{n}/audio.mp3", date=None),
@@ -84,6 +86,22 @@ def test_an_import_at_another_host_that_shifts_the_time_zone_doubles_nothing():
 def test_guids_that_are_positions_in_the_feed_overwrite_nothing():
     before, after = (sightings(item(last - at, guid=f"place-{at}") for at in range(3)) for last in (2, 3))
     assert match(after, before) == {1: 0, 2: 1}
+
+
+@pytest.mark.parametrize("shared", [{"title": "News"}, {"date": FIRST_DAY}, {"title": "News", "date": FIRST_DAY}])
+def test_guids_by_position_overwrite_nothing_though_titles_or_dates_are_equal(shared):
+    before, after = (sightings(item(last - at, guid=f"place-{at}", **shared) for at in range(3)) for last in (2, 3))
+    assert match(after, before) == {1: 0, 2: 1}
+
+
+def test_items_of_one_date_that_swap_guids_keep_their_episodes():
+    before, after = (sightings(item(n, guid=guids[n], date=FIRST_DAY) for n in range(2)) for guids in ("ab", "ba"))
+    assert match(after, before) == {0: 0, 1: 1}
+
+
+def test_a_feed_that_dates_every_item_by_the_request_doubles_nothing():
+    before, after = (sightings(item(n, date=hour(now)) for n in range(3)) for now in (0, 48))
+    assert match(after, before) == {0: 0, 1: 1, 2: 2}
 
 
 def test_an_item_listed_twice_counts_once():

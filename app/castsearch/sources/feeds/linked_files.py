@@ -8,15 +8,19 @@ from datetime import timedelta
 from itertools import islice
 
 from castsearch.archive import Archive
+from castsearch.identity.fingerprints import Fingerprint, of_words
+from castsearch.identity.items import would_lose_most
+from castsearch.identity.screen import Screen, words_of
 from castsearch.jobs import retry
 from castsearch.jobs.progress import Progress
 from castsearch.jobs.report import Report
 from castsearch.jobs.retry import asks_for_a_pause
 from castsearch.sources.feeds.backlog import queue_chosen
-from castsearch.store import episodes, problems, shows
+from castsearch.stages.fingerprint.backfill import open_screen
+from castsearch.store import episodes, problems, segments, shows
 from castsearch.store.database import Connection
 from castsearch.store.shows import Show
-from castsearch.store.sources import feed_files, feed_items
+from castsearch.store.sources import feed_files, feed_items, holds
 from castsearch.store.sources.feed_files import TRANSCRIPT, LinkedFile
 from castsearch.store.tables import now
 from castsearch.text.languages import language_code
@@ -39,7 +43,7 @@ RECHECKS_PER_SYNC = 200
 NEW_FOR, NEW_RECHECKS_PER_SYNC = timedelta(days=2), 16
 _FILES_PER_TRANSACTION = 20
 MAX_LINKS = 10
-_LIMITS = Limits(LARGEST_TRANSCRIPT, DOCUMENT_LIMITS.seconds)
+TRANSCRIPT_LIMITS = Limits(LARGEST_TRANSCRIPT, DOCUMENT_LIMITS.seconds)
 _SILENCES_BEFORE_GIVING_UP = 8
 
 
@@ -50,6 +54,7 @@ class FeedRun:
     archive: Archive
     fetcher: Fetcher
     progress: Progress
+    screen: Screen
     last_earlier_episode: int  # Later ones count as added, and so not as updated when their text arrives.
 
 
@@ -57,6 +62,7 @@ class FeedRun:
 class Text:
     segments: list[Segment]
     language: str | None
+    words: Fingerprint
 
 
 @dataclass(frozen=True)
@@ -96,7 +102,7 @@ class Downloader:
         if host in self._given_up:
             raise self._given_up[host]
         try:
-            fetched = self.fetcher.get(link.url, Access(file.typed_url), validators, _LIMITS)
+            fetched = self.fetcher.get(link.url, Access(file.typed_url), validators, TRANSCRIPT_LIMITS)
         except FetchFailed as error:
             self._silences[host] += error.status is None
             if asks_for_a_pause(error) or self._silences[host] >= _SILENCES_BEFORE_GIVING_UP:
@@ -111,7 +117,7 @@ def feed_run(archive: Archive, progress: Progress) -> Iterator[FeedRun]:
     with archive.database.read() as connection:
         last_episode = feed_items.last_episode_id(connection)
     with Fetcher(archive.settings.private_hosts) as fetcher:
-        yield FeedRun(archive, fetcher, progress, last_episode)
+        yield FeedRun(archive, fetcher, progress, open_screen(archive), last_episode)
 
 
 def fetch_due_files(run: FeedRun) -> Report:
@@ -136,36 +142,52 @@ def use_publisher_transcript(archive: Archive, episode_id: int) -> None:
         raise NotFound(f"No feed offers a transcript of episode {episode_id}.")
     with Fetcher(archive.settings.private_hosts) as fetcher:
         download = Downloader(fetcher).first_readable(file, in_use=None)
+    screen = open_screen(archive)
     with archive.database.write() as connection:
-        _store(connection, file, download, replace_ours=True)
+        _store(connection, file, download, Report(), is_asked_for=True)
+        screen.check(connection)
 
 
 def _fetch(run: FeedRun, files: Sequence[LinkedFile]) -> Report:
-    report, failed = Report(), []
+    report, failed, held = Report(), [], []
     outcomes = run_by_host(Downloader(run.fetcher).download, files, lambda file: file.links[0]["url"])
     with run.progress.task("Fetching transcripts and chapters", len(files), "files") as advance:
         while batch := list(islice(outcomes, _FILES_PER_TRANSACTION)):
             errors = [(file, outcome) for file, outcome in batch if not isinstance(outcome, Download)]
             with run.archive.database.write() as connection:
                 for file, outcome in batch:
-                    if isinstance(outcome, Download) and _store(connection, file, outcome):
+                    if isinstance(outcome, Download) and _store(connection, file, outcome, report):
                         report.updated += file.episode_id <= run.last_earlier_episode
                 _note_failures(connection, errors)
+                held += run.screen.check(connection)
             failed += errors
             advance(len(batch))
+    if held:
+        with run.archive.database.read() as connection:
+            report.notes += holds.notes(connection, held)
     report.failures = list(_failure_lines(failed))
     return report
 
 
-def _store(connection: Connection, file: LinkedFile, download: Download, *, replace_ours: bool = False) -> bool:
+def _store(
+    connection: Connection, file: LinkedFile, download: Download, report: Report, *, is_asked_for: bool = False
+) -> bool:
     """Store a download, and say whether the episode's text changed."""
     episode, show = episodes.get(connection, file.episode_id), shows.get(connection, file.show_id)
     if episode is None or show is None or episode.removed or show.removed:
         return False
     is_ours = episode.transcript_origin not in (None, "publisher")
-    if file.kind == TRANSCRIPT and is_ours and not replace_ours:  # Ours was finished during the download.
+    if file.kind == TRANSCRIPT and is_ours and not is_asked_for:  # Ours was finished during the download.
         return False
     _schedule(connection, file, in_use=download.link, **asdict(download.validators))
+    if download.content is None:
+        return False
+    if (
+        isinstance(download.content, Text)
+        and not is_asked_for
+        and _keeps_old(connection, file, download.content, report)
+    ):
+        return False
     problems.clear(connection, file.kind, str(file.episode_id))
     if isinstance(download.content, Text):
         return _store_text(connection, episode.id, show, download.content)
@@ -174,10 +196,31 @@ def _store(connection: Connection, file: LinkedFile, download: Download, *, repl
     return False
 
 
+def _keeps_old(connection: Connection, file: LinkedFile, text: Text, report: Report) -> bool:
+    """Say whether the stored transcript stays, since most of it would go, and tell the owner once."""
+    old, first = words_of(connection, [file.episode_id]), segments.of_episode(connection, file.episode_id, limit=1)
+    if not (old and first):
+        return False
+    had_times, has_times = first[0].start is not None, text.segments[0].start is not None
+    if not would_lose_most(
+        text.words, old[file.episode_id], loses_times=had_times and not has_times, had_times=had_times
+    ):
+        return False
+    subject, name = str(file.episode_id), f"{file.show_title}: {file.title}"
+    reason = (
+        f"kept its transcript, since the publisher's new one ({text.words.length:,} words) lacks most of it; "
+        f"`castsearch feeds use-transcript {file.episode_id}` takes the new one"
+    )
+    if problems.get(connection, file.kind, subject) is None:
+        report.notes.append(f"{name}: {reason}")
+    problems.record(connection, file.kind, subject, name, reason, None, file.show_id, file.episode_id, waiting=True)
+    return True
+
+
 def _store_text(connection: Connection, episode_id: int, show: Show, text: Text) -> bool:
     follows_show = "language" in show.edited or text.language == show.language
     episodes.update(connection, episode_id, language=None if follows_show else text.language, wants_transcription=False)
-    return store_transcript(connection, episode_id, text.segments, "publisher")
+    return store_transcript(connection, episode_id, text.segments, "publisher", text.words)
 
 
 def _schedule(connection: Connection, file: LinkedFile, **fields: object) -> None:
@@ -211,4 +254,5 @@ def _read(kind: str, fetched: Fetched, link: TranscriptLink) -> Text | tuple[Cha
     if kind != TRANSCRIPT:
         return read_chapters(fetched.body)
     transcript = read_linked_transcript(fetched.body, link)
-    return Text(cut_into_segments(transcript.cues), language_code(link.language or transcript.language))
+    parts = cut_into_segments(transcript.cues)
+    return Text(parts, language_code(link.language or transcript.language), of_words(part.text for part in parts))

@@ -7,6 +7,7 @@ from castsearch.archive import Archive
 from castsearch.jobs import retry
 from castsearch.jobs.progress import Progress
 from castsearch.jobs.report import Report
+from castsearch.sources.feeds.evidence import fingerprint_removed, with_evidence
 from castsearch.sources.feeds.linked_files import FeedRun, feed_run, fetch_due_files
 from castsearch.sources.feeds.save import OLDER_PAGES, FeedPages, known_items, mark_read, store_pages
 from castsearch.sources.feeds.subscribe import stop_following
@@ -36,6 +37,7 @@ def refresh_feeds(archive: Archive, progress: Progress) -> Report:
         if not subscribed:
             return Report()
         with feed_run(archive, progress) as run:
+            fingerprint_removed(run)
             report = _visit_all(run, [feed for feed in subscribed if not retry.is_waiting(feed.retry_at)])
             report.absorb(fetch_due_files(run))
         return report
@@ -57,6 +59,11 @@ def _visit_all(run: FeedRun, due: list[StoredFeed]) -> Report:
 
 
 def _visit(run: FeedRun, feed: StoredFeed) -> FeedPages | Fetched:
+    read = _read(run, feed)
+    return with_evidence(run, feed.show_id, Access(feed.typed_url), read) if isinstance(read, FeedPages) else read
+
+
+def _read(run: FeedRun, feed: StoredFeed) -> FeedPages | Fetched:
     crawler = Crawler(run.fetcher, Access(feed.typed_url))
     is_recent = feed.fetched is not None and now() - feed.fetched < TRUST_VALIDATORS_FOR
     validators = Validators(feed.etag, feed.last_modified) if is_recent else Validators()

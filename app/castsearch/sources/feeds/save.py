@@ -7,20 +7,25 @@ from typing import Any
 
 import orjson
 
+from castsearch.identity.fingerprints import Fingerprint
+from castsearch.identity.items import ItemPlan, plan_items, unsure
+from castsearch.identity.plan import Doubt
+from castsearch.identity.screen import hold, words_of
 from castsearch.jobs import retry
 from castsearch.jobs.report import Report
 from castsearch.sources.feeds.backlog import choose_latest, queue_chosen
 from castsearch.store import episodes, problems, shows
 from castsearch.store.database import Connection
-from castsearch.store.sources import feed_files, feed_items, feeds
+from castsearch.store.sources import feed_files, feed_items, feeds, holds
 from castsearch.store.sources.feed_files import CHAPTERS, TRANSCRIPT, FeedFile
 from castsearch.store.sources.feed_items import StoredItem
 from castsearch.store.sources.feeds import StoredFeed
+from castsearch.store.sources.holds import Cause
 from castsearch.store.tables import now
 from castsearch.text.languages import language_code
 from castsearch_ingest.feeds.concealment import Concealer
 from castsearch_ingest.feeds.crawl import BackCatalogue, Front
-from castsearch_ingest.feeds.identity import Sighting, distinct, link_key, match, sighting
+from castsearch_ingest.feeds.identity import Sighting, distinct, link_key, sighting
 from castsearch_ingest.feeds.links import file_name
 from castsearch_ingest.feeds.secrets import declared_secrets, feed_secrets
 from castsearch_ingest.feeds.values import Feed, Item
@@ -35,6 +40,11 @@ class FeedPages:
     front: Front | None  # None when only older pages were read.
     older: BackCatalogue = field(default_factory=BackCatalogue)
     walked: bool = True  # False when the older pages were left alone, to wait out a failure.
+    words: Mapping[Sighting, Fingerprint] = field(default_factory=dict)  # Of the items that may be other episodes.
+
+    @property
+    def items(self) -> tuple[Item, ...]:
+        return (self.front.feed.items if self.front else ()) + self.older.items
 
 
 def secrets_of(typed_url: str, first_url: str, url: str) -> frozenset[str]:
@@ -51,8 +61,8 @@ def store_pages(connection: Connection, show_id: int, pages: FeedPages, *, just_
     feeds.update(connection, [show_id], unread_pages=list(pages.older.unread_pages))
     feed = _subscription(connection, show_id)
     if front:
-        report.added = store_items(connection, feed, front.left_behind).added
-    stored = store_items(connection, feed, (front.feed.items if front else ()) + pages.older.items)
+        report.added = store_items(connection, feed, front.left_behind, {}).added
+    stored = store_items(connection, feed, pages.items, pages.words)
     stored.unchanged = max(stored.unchanged - report.added, 0)
     report.absorb(stored)
     if (just_added or feed.fetched is None) and (left_out := choose_latest(connection, feed)):
@@ -121,13 +131,21 @@ def known_items(rows: Sequence[StoredItem]) -> list[Sighting]:
     return [Sighting(row.guid, row.title, row.published, row.audio_key, row.estimated_duration) for row in rows]
 
 
-def store_items(connection: Connection, feed: StoredFeed, listed: Sequence[Item]) -> Report:
-    items = distinct(item for item in listed if item.has_speech)[::-1]  # Oldest first, as ids should be.
+def speech_among(listed: Sequence[Item]) -> list[Item]:
+    """Return the items that are episodes. The oldest is first, as its id should be."""
+    return distinct(item for item in listed if item.has_speech)[::-1]
+
+
+def store_items(
+    connection: Connection, feed: StoredFeed, listed: Sequence[Item], words: Mapping[Sighting, Fingerprint]
+) -> Report:
+    items = speech_among(listed)
     if not items:
         return Report()
     concealer = Concealer(secrets_of(feed.typed_url, feed.first_url, feed.url), feed.closed)
     rows = feed_items.of_show(connection, feed.show_id)
-    matches = match([sighting(item) for item in items], known_items(rows))
+    planned = _plan(connection, items, rows, words)
+    matches = planned.matches
     new = [item for at, item in enumerate(items) if at not in matches]
     known = [(rows[found], items[at]) for at, found in matches.items() if not rows[found].removed]
     changed = [(row, item) for row, item in known if row.digest != _digest(concealer, item)]
@@ -141,7 +159,40 @@ def store_items(connection: Connection, feed: StoredFeed, listed: Sequence[Item]
     feed_items.set_audio_urls(connection, relinked)
     everything = dict(zip(ids, new, strict=True)) | {row.episode_id: item for row, item in known}
     store_links(connection, feed.show_id, everything, touched={row.episode_id for row, _ in changed})
-    return Report(added=len(new), updated=updated, unchanged=len(known) - updated)
+    unlisted = set(range(len(rows))) - set(matches.values())
+    _unlink_superseded(connection, feed.show_id, [rows[at] for at in unlisted], new)
+    id_at = dict(zip((at for at in range(len(items)) if at not in matches), ids, strict=True))
+    id_at |= {at: rows[found].episode_id for at, found in matches.items()}
+    doubts = {
+        id_at[at]: [Doubt(Cause.ITEM, rows[old].episode_id) for old in olds] for at, olds in planned.doubts.items()
+    }
+    held = [episode_id for episode_id in doubts if hold(connection, episode_id, doubts[episode_id])]
+    return Report(len(new), updated, len(known) - updated, notes=holds.notes(connection, held))
+
+
+def _plan(
+    connection: Connection, items: Sequence[Item], rows: Sequence[StoredItem], words: Mapping[Sighting, Fingerprint]
+) -> ItemPlan:
+    listed, known = [sighting(item) for item in items], known_items(rows)
+    candidates = {old for olds in unsure(listed, known).values() for old in olds} if words else set()
+    stored = words_of(connection, [rows[old].episode_id for old in candidates])
+    known_words = {old: stored[rows[old].episode_id] for old in candidates if rows[old].episode_id in stored}
+    return plan_items(listed, known, {at: words[one] for at, one in enumerate(listed) if one in words}, known_words)
+
+
+def _unlink_superseded(
+    connection: Connection, show_id: int, unlisted: Sequence[StoredItem], new: Sequence[Item]
+) -> None:
+    """A link that a new item has taken over no longer leads to the earlier episode's sound, words or chapters."""
+    if not (unlisted and new):
+        return
+    audio = {item.audio_url for item in new} - {None}
+    feed_items.set_audio_urls(connection, {row.episode_id: None for row in unlisted if row.audio_url in audio})
+    taken = {link_key(link["url"]) for item in new for links in _offered(item).values() for link in links}
+    left = {row.episode_id for row in unlisted}
+    for (episode_id, kind), file in feed_files.of_show(connection, show_id).items():
+        if episode_id in left and any(link_key(link["url"]) in taken for link in file.links):
+            feed_files.delete(connection, episode_id, kind)
 
 
 def _follows_backlog(feed: StoredFeed, item: Item) -> bool:

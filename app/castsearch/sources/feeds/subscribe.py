@@ -9,11 +9,12 @@ from castsearch.archive import Archive
 from castsearch.jobs import retry
 from castsearch.jobs.progress import Progress
 from castsearch.jobs.report import AddOptions, Report
+from castsearch.sources.feeds.evidence import with_evidence
 from castsearch.sources.feeds.linked_files import FeedRun, feed_run, fetch_files_of
 from castsearch.sources.feeds.save import OLDER_PAGES, FeedPages, known_items, secrets_of, store_pages
 from castsearch.store import problems, shows
 from castsearch.store.database import Connection
-from castsearch.store.sources import feed_files, feed_items, feeds
+from castsearch.store.sources import feed_files, feed_items, feeds, imports
 from castsearch.store.sources.feeds import StoredFeed
 from castsearch_ingest.errors import BadInput, CastsearchError, NotFound
 from castsearch_ingest.feeds.crawl import MAX_ITEMS, Crawler, Front
@@ -22,7 +23,6 @@ from castsearch_ingest.feeds.links import typed_address
 from castsearch_ingest.feeds.opml import Outline, is_opml, read_opml, write_opml
 from castsearch_ingest.feeds.secrets import feed_secrets, host_of, redact
 from castsearch_ingest.http.addresses import Access, parse_url
-from castsearch_ingest.http.fetcher import Fetcher
 from castsearch_ingest.http.schedule import run_by_host
 
 
@@ -57,7 +57,7 @@ class Subscription:
 def subscribe(archive: Archive, url: str, options: AddOptions, progress: Progress) -> Subscribed:
     """Subscribe to a feed, a show's web page or an OPML list, and store the transcripts that it links to."""
     url = typed_address(url)
-    return _subscribe_all(archive, [Address(url, typed_url=url)], options, progress)
+    return _subscribe_all(archive, [Address(url, typed_url=url)], options, progress, redact(url))
 
 
 def import_opml(archive: Archive, data: bytes, name: str, options: AddOptions, progress: Progress) -> Subscribed:
@@ -67,19 +67,23 @@ def import_opml(archive: Archive, data: bytes, name: str, options: AddOptions, p
     except BadInput as error:
         return Subscribed(failures=[f"{name}: {error}"])
     listed = [Address(outline.url, typed_url=outline.url, listed_as=outline.title) for outline in outlines]
-    return _subscribe_all(archive, listed, options, progress)
+    return _subscribe_all(archive, listed, options, progress, name)
 
 
 def _subscribe_all(
-    archive: Archive, addresses: Sequence[Address], options: AddOptions, progress: Progress
+    archive: Archive, addresses: Sequence[Address], options: AddOptions, progress: Progress, name: str
 ) -> Subscribed:
-    report = Subscribed()
+    report, is_list = Subscribed(), False
     with feed_run(archive, progress) as run:
         while addresses:  # Twice, when an address turns out to be a list.
+            is_list = addresses[0].listed_as is not None
             addresses = _subscribe_each(run, addresses, options, report)
         files = fetch_files_of(run, report.show_ids)
     report.absorb(files)
     report.unchanged = max(report.unchanged - files.updated, 0)
+    if is_list:
+        with archive.database.write() as connection:
+            imports.record(connection, name, len(report.show_ids), report.added, report.notes, report.failures)
     return report
 
 
@@ -87,8 +91,8 @@ def _subscribe_each(
     run: FeedRun, addresses: Sequence[Address], options: AddOptions, report: Subscribed
 ) -> list[Address]:
     listed: list[Address] = []
-    with run.progress.task("FeedPages feeds", len(addresses), "feeds") as advance:
-        for address, outcome in run_by_host(partial(_visit, run.fetcher), addresses, lambda address: address.url):
+    with run.progress.task("Reading feeds", len(addresses), "feeds") as advance:
+        for address, outcome in run_by_host(partial(_visit, run, options), addresses, lambda address: address.url):
             if isinstance(outcome, list):
                 listed += outcome
             else:
@@ -98,14 +102,17 @@ def _subscribe_each(
     return listed
 
 
-def _visit(fetcher: Fetcher, address: Address) -> FeedPages | list[Address]:
-    crawler = Crawler(fetcher, Access(address.typed_url))
-    fetched = fetcher.get(address.url, crawler.access)
+def _visit(run: FeedRun, options: AddOptions, address: Address) -> FeedPages | list[Address]:
+    crawler = Crawler(run.fetcher, Access(address.typed_url))
+    fetched = run.fetcher.get(address.url, crawler.access)
     if address.listed_as is None and is_opml(fetched.body):
         # A list on the web is a stranger's text: its addresses get no more trust than a feed's links do.
         return [Address(outline.url, address.typed_url, outline.title) for outline in read_opml(fetched.body)]
     front = crawler.find(address.url, fetched)
-    return FeedPages(front, crawler.read_older(front.feed.older_pages, map(sighting, front.feed.items)))
+    pages = FeedPages(front, crawler.read_older(front.feed.older_pages, map(sighting, front.feed.items)))
+    with run.archive.database.read() as connection:
+        existing = existing_feed(connection, address, front, options)
+    return with_evidence(run, existing.show_id, crawler.access, pages) if existing else pages
 
 
 def _store(
@@ -117,7 +124,7 @@ def _store(
 ) -> None:
     is_listed = address.listed_as is not None
     front = outcome.front if isinstance(outcome, FeedPages) else None
-    existing = existing_feed(connection, address, front)
+    existing = existing_feed(connection, address, front, options)
     if is_listed and existing and existing.removed:
         report.notes.append(f"{existing.title}: left out, as you removed it; add its own address to bring it back")
         return
@@ -128,7 +135,7 @@ def _store(
         report.show_ids.append(show_id)
         return
     name = address.name(private=bool(options.private))
-    if is_listed and retry.is_transient(outcome):  # One host's bad hour must not drop a show from an import of forty.
+    if is_listed and _is_an_address(address.url):  # No show drops out of an import of forty unseen.
         show_id = open_subscription(connection, address, None, existing, options)
         retry.FEEDS.record(connection, feeds.STAGE, outcome, name, show_id)
         report.show_ids.append(show_id)
@@ -137,23 +144,50 @@ def _store(
         report.failures.append(f"{name}: {outcome}")
 
 
-def existing_feed(connection: Connection, address: Address, front: Front | None) -> StoredFeed | None:
+def _is_an_address(url: str) -> bool:
+    try:
+        parse_url(url)
+    except BadInput:
+        return False
+    return True
+
+
+def existing_feed(
+    connection: Connection, address: Address, front: Front | None, options: AddOptions
+) -> StoredFeed | None:
     found = feeds.at(connection, {address.url, front.url if front else address.url})
-    return _same_feed_elsewhere(connection, address, front) if front and not found else found
+    return _same_feed_elsewhere(connection, address, front, options) if front and not found else found
 
 
-def _same_feed_elsewhere(connection: Connection, address: Address, front: Front) -> StoredFeed | None:
-    """Find a feed that moved unannounced or got a new token: it has the same title and most of the same items."""
-    listed = {sighting(item) for item in front.feed.items if item.has_speech}
+def _same_feed_elsewhere(
+    connection: Connection, address: Address, front: Front, options: AddOptions
+) -> StoredFeed | None:
+    """Find a feed that moved unannounced or got a new token: it has the same title and most of the same items.
+
+    A members' edition repeats the open one's episodes too, but the two are different shows.
+    """
     is_secret = bool(secrets_of(address.typed_url, address.url, front.url))
+    is_closed = bool(options.private) or (front.feed.blocked and options.private is None)
+    listed = {_lasting(sighting(item), is_secret) for item in front.feed.items if item.has_speech}
     for feed in feeds.titled(connection, front.feed.title):
-        # A subscribers' edition repeats the open one's episodes, but its extra ones must not join an open show.
-        if bool(secrets_of(feed.typed_url, feed.first_url, feed.url)) == is_secret:
-            known = known_items(feed_items.of_show(connection, feed.show_id))
-            shared = {_lasting(one, is_secret) for one in listed} & {_lasting(one, is_secret) for one in known}
-            if len(shared) * 2 > min(len(listed), len(known)):
-                return feed
+        if bool(secrets_of(feed.typed_url, feed.first_url, feed.url)) != is_secret or (is_closed and not feed.private):
+            continue
+        known = {_lasting(one, is_secret) for one in known_items(feed_items.of_show(connection, feed.show_id))}
+        may_be_open_edition = feed.private and not (is_secret or is_closed) and _is_answering(connection, feed)
+        is_open_edition = may_be_open_edition and (options.private is False or _lacks_some(listed, known))
+        if len(listed & known) * 2 > min(len(listed), len(known)) and not is_open_edition:
+            return feed
     return None
+
+
+def _is_answering(connection: Connection, feed: StoredFeed) -> bool:
+    return feed.followed and not feed.removed and problems.get(connection, feeds.STAGE, str(feed.show_id)) is None
+
+
+def _lacks_some(listed: set[Sighting], known: set[Sighting]) -> bool:
+    """Whether it leaves out episodes of the time that it covers, which a feed that has only moved does not."""
+    oldest = min((one.published for one in listed if one.published), default=None)
+    return any(not (oldest and one.published) or one.published >= oldest for one in known - listed)
 
 
 def _lasting(one: Sighting, is_secret: bool) -> Sighting:

@@ -1,231 +1,187 @@
-"""Find the listed episodes that differ from what is stored, and store them in batches."""
+"""Scan: find the listed files that have changed, plan which episode each is, and store them in batches."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 from castsearch.archive import Archive
+from castsearch.identity.folder_moves import moved_folders
+from castsearch.identity.plan import Action, Known, KnownFiles, Presence, Seen, plan
 from castsearch.jobs import retry
 from castsearch.jobs.progress import Progress
 from castsearch.jobs.report import Report
-from castsearch.sources.folders.moves import follow_file, follow_group
+from castsearch.sources.folders.changes import (
+    Changes,
+    describe_known,
+    describe_seen,
+    digests_of,
+    find_changes,
+    folder_inode,
+    look_for_unlisted,
+)
+from castsearch.sources.folders.homes import Homes
 from castsearch.sources.folders.names import Kind, printable
-from castsearch.sources.folders.privacy import PrivateFiles
 from castsearch.sources.folders.read import ReadGroup, read_group
-from castsearch.sources.folders.scan import Group, Listing, mark_of
-from castsearch.store import episodes, problems, shows
+from castsearch.sources.folders.scan import Group, Listing
+from castsearch.sources.folders.write import STAGE, EpisodeWriter
+from castsearch.stages.fingerprint.backfill import open_screen
+from castsearch.store import problems
 from castsearch.store.database import Connection
-from castsearch.store.shows import Show
-from castsearch.store.sources import files, folders
-from castsearch.store.sources.files import KnownFile
-from castsearch.transcripts.save import store_transcript
-from castsearch_ingest.errors import BadInput
+from castsearch.store.sources import files, fingerprints, folders, holds
 
 _BATCH_EPISODES, _BATCH_BYTES = 500, 4 * 2**20  # A transaction short enough to keep no other writer waiting.
-STAGE = "file"
+_BATCHES_KEPT = 16  # In memory, between planning and storing. The others are read twice.
+_RECORDINGS_HEARD = 50  # With more, and none to compare them with, their fingerprints wait for `sync`.
 
 
-@dataclass
-class EpisodeWriter:
-    """Writes episodes in one transaction, and caches the options and the show that hold at each path."""
+def store_changes(archive: Archive, listings: Sequence[Listing], progress: Progress, *, is_sync: bool) -> Report:
+    """Read and store the files that differ from their rows. Outside a sync, those that failed are read again too.
 
-    connection: Connection
-    report: Report
-    failed: set[str]  # The files that have a problem on record.
-    private_files: PrivateFiles
-    _options: dict[Path, dict[str, Any]] = field(default_factory=dict)
-    _shows: dict[tuple[Path, int | None], Any] = field(default_factory=dict)
-
-    def options_for(self, reading: ReadGroup) -> dict[str, Any]:
-        group = reading.group
-        path = next((group.folder / file.name for file in group.files if file.is_named), group.folder)
-        if path not in self._options:
-            self._options[path] = folders.options_at(self.connection, path)
-        return self._options[path]
-
-    def show_for(self, folder: Path, named_show_id: int | None) -> Show:
-        if (folder, named_show_id) not in self._shows:
-            show_id = named_show_id or folders.show_of(self.connection, folder) or self._create_show(folder)
-            self._shows[folder, named_show_id] = shows.get(self.connection, show_id)
-        return self._shows[folder, named_show_id]
-
-    def _create_show(self, folder: Path) -> int:
-        show_id = shows.create(self.connection, title=printable(folder.name) or "Files")
-        options = folders.options_at(self.connection, folder)
-        if self._lies_in_a_private_show(folder):
-            options["private"] = True
-        if options:
-            shows.update(self.connection, show_id, by_owner=True, **options)
-        folders.set_show(self.connection, folder, show_id)
-        return show_id
-
-    def _lies_in_a_private_show(self, folder: Path) -> bool:
-        around = filter(None, (folders.show_of(self.connection, parent) for parent in folder.parents))
-        nearest = shows.get(self.connection, next(around, 0))
-        return nearest is not None and nearest.private
-
-
-def store_changes(
-    archive: Archive, listings: Sequence[Listing], progress: Progress, is_whole: bool, again: bool
-) -> Report:
-    """Read and store the files whose size or time differs. `again` also reads those that failed before."""
-    report = Report()
-    with archive.database.read() as connection:
-        failed = problems.of_stage(connection, STAGE)
-        retried = {path for path, problem in failed.items() if again or retry.FILES.is_due(problem)}
-        changed = [
-            group
-            for listing in listings
-            for group in _changed(listing, known_files(connection, listing, is_whole), retried, again, report)
-        ]
-        private_files = PrivateFiles(files.private(connection) if changed else [])
+    Uploads are scanned apart from the owner's own files: nothing moves there, and they wait for no long scan.
+    """
+    report, uploads = Report(), archive.settings.uploads_dir.resolve()
+    for of_uploads in (False, True):
+        if (part := [each for each in listings if each.folder.is_relative_to(uploads) == of_uploads]) or is_sync:
+            with archive.database.lock("uploaded files" if of_uploads else "files", wait=True):
+                report.absorb(_scan(archive, part, progress, is_sync, of_uploads))
+    unread = (each for each in listings if each.error)
     report.failures += [
-        f"{printable(each.folder)}: it cannot be read: {each.error.strerror}" for each in listings if each.error
+        f"{printable(each.folder)}: it cannot be read: {each.error.strerror}" for each in unread if each.error
     ]
-    with progress.task("ReadGroup files", len(changed), "episodes") as advance:
-        for batch in _batches(changed):
-            readings = [read_group(group) for group in batch]
-            with archive.database.write() as connection:
-                writer = EpisodeWriter(connection, report, set(failed), private_files)
-                for reading in readings:
-                    store_reading(writer, reading)
-            advance(len(batch))
     return report
 
 
-def _changed(
-    listing: Listing, rows: Sequence[KnownFile], retried: set[str], again: bool, report: Report
-) -> Iterator[Group]:
-    known = defaultdict(list)
-    for row in rows:
-        known[row.stem].append(row)
-    for group in listing.groups:
-        before = known[group.stem]
-        has_episode = any(row.episode_id for row in before)
-        is_same = set(map(mark_of, group.files)) == set(map(mark_of, before))
-        if is_same and any(row.removed or row.show_removed for row in before):
-            continue  # Once changed it is read, though not stored, so that it is still known after a move.
-        is_retried = bool(retried) and any(printable(group.folder / file.name) in retried for file in group.files)
-        if is_same and not is_retried and (has_episode or not again):
-            report.unchanged += has_episode
-        else:
-            yield group
+def _scan(archive: Archive, listings: Sequence[Listing], progress: Progress, is_sync: bool, of_uploads: bool) -> Report:
+    with archive.database.read() as connection:
+        failed = problems.of_stage(connection, STAGE)
+        rows = files.below(connection, archive.settings.uploads_dir.resolve(), negated=not of_uploads)
+    retried = {path for path, problem in failed.items() if not is_sync or retry.FILES.is_due(problem)}
+    changes = find_changes(rows, listings, retried, again=not is_sync)
+    report = Report(unchanged=changes.unchanged)
+    if changes.groups or is_sync:
+        look_for_unlisted(changes)
+    if changes.groups:
+        with progress.task("Reading files", len(changes.groups), "episodes") as advance:
+            _Storing(archive, changes, report, set(failed), of_uploads).run(advance)
+    _settle(archive, changes, listings, is_sync)
+    return report
+
+
+class _Read(NamedTuple):
+    group: Group
+    seen: Seen
+    reading: ReadGroup | None  # None where it was not kept.
+
+
+class _Storing:
+    def __init__(self, archive: Archive, changes: Changes, report: Report, failed: set[str], of_uploads: bool) -> None:
+        self._database, self._changes, self._report, self._failed = archive.database, changes, report, failed
+        self._screen, self._of_uploads = open_screen(archive), of_uploads
+        self._held: list[int] = []
+        with self._database.read() as connection:
+            self._folders = folders.with_shows(connection)
+            places = {(str(each.folder), each.stem) for each in changes.groups} if of_uploads else changes.rows.keys()
+            self._known = KnownFiles(describe_known(connection, changes, places))
+            recordings = sum(any(file.kind is Kind.AUDIO for file in group.files) for group in changes.groups)
+            is_compared = bool(self._known.loose) or fingerprints.any_guarded_sound(connection)
+        self._listens = is_compared or recordings <= _RECORDINGS_HEARD
+
+    def run(self, advance: Callable[[float], None]) -> None:
+        """Where files may have moved, all batches are planned together. Otherwise each is stored as it is read."""
+        batches = list(_batches(self._changes.groups))
+        for together in [batches] if self._known.loose else [[batch] for batch in batches]:
+            read = [self._read(batch, keep=number < _BATCHES_KEPT) for number, batch in enumerate(together)]
+            actions = self._plan([each.seen for batch in read for each in batch])
+            for batch in read:
+                self._write(batch, actions)
+                advance(len(batch))
+        with self._database.read() as connection:
+            self._report.notes += holds.notes(connection, self._held)
+
+    def _read(self, batch: Sequence[Group], keep: bool) -> list[_Read]:
+        with self._database.read() as connection:
+            homes = Homes(connection, self._folders)
+            assigned = ["show_id" in homes.options_for(group) for group in batch]
+        read = []
+        for group, has_show in zip(batch, assigned, strict=True):
+            digests, reading = digests_of(group), read_group(group)
+            seen = describe_seen(reading, digests, listen=self._listens, has_show=has_show, is_upload=self._of_uploads)
+            read.append(_Read(group, seen, reading if keep else None))
+        return read
+
+    def _plan(self, seen: Sequence[Seen]) -> dict[Seen, Action]:
+        """Plan, and make room: shows go to their folders' new places, and names that others take are freed."""
+        with self._database.read() as connection:
+            nearest = cache(lambda wanted: self._screen.nearest(connection, wanted))
+            actions = dict(zip(seen, plan(self._known, seen, nearest), strict=True))
+        with self._database.write() as connection:
+            if sources := [each for action in actions.values() if (each := action.follows or action.copies)]:
+                homes = Homes(connection, self._folders)
+                described = homes.describe({each.folder for each in (*sources, *seen)})
+                for new, old in sorted(moved_folders(described, self._known.lived_in, actions).items()):
+                    homes.take_over(Path(new), Path(old), described[old].show_id)
+            for files_seen, action in actions.items():
+                self._free_names(connection, files_seen, action.follows)
+        return actions
+
+    def _free_names(self, connection: Connection, new: Seen, own: Known | None) -> None:
+        changes = self._changes
+        for place in changes.places_taken_by(new) - {own and (own.folder, own.stem)}:
+            changes.rows[place] = files.set_aside(connection, changes.rows[place])
+            changes.presence[place] = Presence.VANISHED
+
+    def _write(self, batch: Sequence[_Read], actions: dict[Seen, Action]) -> None:
+        readings = [each.reading or _read_again(each) for each in batch]
+        with self._database.write() as connection:
+            writer = EpisodeWriter(connection, Homes(connection, self._folders), self._report, self._failed)
+            for (_, seen, _), reading in zip(batch, readings, strict=True):
+                if reading:
+                    old = actions[seen].follows if seen.files else None
+                    replaced = self._changes.rows.pop((old.folder, old.stem)) if old else []
+                    if episode_id := writer.write(reading, seen, actions[seen], replaced):
+                        self._known.add_stored(seen, episode_id)
+            self._held += self._screen.check(connection) + writer.finish()
+
+
+def _read_again(read: _Read) -> ReadGroup | None:
+    """None if the files have changed since they were planned for. The next scan takes them."""
+    reading = read_group(read.group)
+    return reading if digests_of(read.group) == read.seen.files else None
 
 
 def _batches(groups: Sequence[Group]) -> Iterator[list[Group]]:
-    batch: list[Group] = []
+    """What may be a copy of a file in the batch starts the next, where the original is known."""
+    batch: dict[tuple[str, str, int], Group] = {}
     size = 0
     for group in groups:
-        batch.append(group)
+        key = (group.folder.name, group.stem, group.files[0].size)
+        if key in batch or len(batch) == _BATCH_EPISODES or size >= _BATCH_BYTES:
+            yield list(batch.values())
+            batch, size = {}, 0
+        batch[key] = group
         size += sum(min(file.size, _BATCH_BYTES) for file in group.files)
-        if len(batch) == _BATCH_EPISODES or size >= _BATCH_BYTES or group is groups[-1]:
-            yield batch
-            batch, size = [], 0
+    yield list(batch.values())
 
 
-def known_files(connection: Connection, listing: Listing, is_whole: bool) -> Sequence[KnownFile]:
-    if is_whole:
-        return files.of_folder(connection, listing.folder)
-    return [row for group in listing.groups for row in files.of_stems(connection, listing.folder, [group.stem])]
-
-
-def store_reading(writer: EpisodeWriter, reading: ReadGroup) -> None:
-    connection, group = writer.connection, reading.group
-    rows = follow_group(connection, group)
-    known = next((row for row in rows if row.episode_id), None)
-    episode_id = known.episode_id if known else None
-    if reading.segments or reading.audio:
-        episode_id = _store_episode(writer, reading, known, rows)
-    marks = [
-        {"folder": group.folder, "name": file.name, "stem": group.stem, "size": file.size, "modified": file.modified}
-        | {"digest": reading.digests[file.name], "episode_id": episode_id}
-        for file in group.files
-        if file.name in reading.digests
+def _settle(archive: Archive, changes: Changes, listings: Sequence[Listing], is_sync: bool) -> None:
+    """Record what the scan saw of the files that it did not store. It comes last, so a killed scan doubts again."""
+    listed = {str(listing.folder) for listing in listings}
+    vanished = [
+        row
+        for place, rows in changes.rows.items()
+        if changes.presence.get(place) is Presence.VANISHED and (is_sync or place[0] in listed)
+        for row in rows
     ]
-    files.replace(connection, rows if marks else [], marks)
-    _note_failures(writer, reading, episode_id)
-
-
-def _store_episode(
-    writer: EpisodeWriter, reading: ReadGroup, known: KnownFile | None, rows: Sequence[KnownFile]
-) -> int | None:
-    connection, folder = writer.connection, reading.group.folder
-    options = writer.options_for(reading)
-    moved = None if known else follow_file(connection, reading, may_be_copy="show_id" not in options)
-    if moved and Path(moved.folder).name == folder.name and not folders.show_of(connection, folder):
-        folders.set_show(connection, folder, moved.show_id)
-    if earlier := known or moved:
-        if not (earlier.removed or earlier.show_removed):
-            _update(writer, reading, earlier.episode_id, rows, _changes_show(connection, earlier, folder))
-        return earlier.episode_id
-    show = writer.show_for(folder, options.get("show_id"))
-    if show.removed:
-        return None
-    is_named = any(file.is_named for file in reading.group.files)
-    private = not show.private and (
-        (is_named and options.get("private"))
-        or writer.private_files.are_source_of(reading)
-        or writer.private_files.are_rewritten_in(connection, reading)
-    )
-    episode_id = episodes.create(connection, show.id, **_fields(reading, show, options), private=private)
-    if reading.segments:
-        store_transcript(connection, episode_id, reading.segments, "file")
-    writer.report.added += 1
-    return episode_id
-
-
-def _changes_show(connection: Connection, earlier: KnownFile, folder: Path) -> bool:
-    """An episode follows its file to another folder's show, unless the owner had named a show for it."""
-    return earlier.folder != str(folder) and folders.show_of(connection, Path(earlier.folder)) == earlier.show_id
-
-
-def _fields(reading: ReadGroup, show: Show, options: dict[str, Any]) -> dict[str, Any]:
-    language = options.get("language") or (None if "language" in show.edited else reading.language)
-    return {
-        "title": reading.title,
-        "published": reading.published,
-        "language": None if language == show.language else language,
-        "audio_path": str(reading.audio) if reading.audio else None,
-        "wants_transcription": not reading.segments,
-    }
-
-
-def _update(
-    writer: EpisodeWriter, reading: ReadGroup, episode_id: int, rows: Sequence[KnownFile], changes_show: bool
-) -> None:
-    connection, options = writer.connection, writer.options_for(reading)
-    episode: Any = episodes.get(connection, episode_id)
-    old_show = writer.show_for(reading.group.folder, episode.show_id)
-    show = writer.show_for(reading.group.folder, options.get("show_id")) if changes_show else old_show
-    show = old_show if show.removed else show
-    fields: dict[str, Any] = _fields(reading, show, options) | {"show_id": show.id}
-    if not show.private and (old_show.private or writer.private_files.are_source_of(reading, other_than=episode_id)):
-        fields["private"] = True  # Moving a file does not publish it.
-    if not reading.segments and episode.transcript_origin:
-        # The text stays when its file is broken or gone. What was recognised from other audio is made again.
-        fields = {name: fields[name] for name in fields.keys() - {"language", "wants_transcription"}}
-        if episode.transcript_origin == "file":
-            del fields["title"], fields["published"]
-        elif _has_other_audio(reading, rows):
-            fields |= {"wants_transcription": True, "transcript_digest": None}
-    changed = episodes.update(connection, episode_id, **fields)
-    changed |= bool(reading.segments) and store_transcript(connection, episode_id, reading.segments, "file")
-    writer.report.updated += changed
-    writer.report.unchanged += not changed
-
-
-def _has_other_audio(reading: ReadGroup, rows: Sequence[KnownFile]) -> bool:
-    heard = {reading.digests.get(file.name) for file in reading.group.files if file.kind is Kind.AUDIO}
-    return bool(rows) and not any(row.digest in heard for row in rows)
-
-
-def _note_failures(writer: EpisodeWriter, reading: ReadGroup, episode_id: int | None) -> None:
-    for file in reading.group.files if reading.failures or writer.failed else ():
-        path = printable(reading.group.folder / file.name)
-        if cause := reading.failures.get(file.name):
-            retry.FILES.record(writer.connection, STAGE, BadInput(cause), path, None, episode_id, subject=path)
-            writer.report.failures.append(f"{path}: {cause}")
-        elif path in writer.failed:
-            problems.clear(writer.connection, STAGE, path)
+    inodes = {path: folder_inode(path) for path in listed}
+    present = set(inodes.values())
+    with archive.database.read() as connection:
+        known = folders.with_shows(connection).values()
+    # One whose inode has turned up under another name keeps it, so that it is still known there.
+    renumbered = [each for each in known if inodes.get(each.path) and (each.inode is None or each.inode not in present)]
+    if vanished or changes.touched or renumbered:
+        with archive.database.write() as connection:
+            files.set_marks(connection, changes.touched)
+            files.mark_gone(connection, vanished)
+            for folder in renumbered:
+                folders.set_show(connection, Path(folder.path), folder.show_id, inodes[folder.path])

@@ -1,6 +1,5 @@
 """Reads the files of one episode: its audio, and its richest transcript."""
 
-import hashlib
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
@@ -13,8 +12,6 @@ from castsearch_ingest.errors import BadInput
 from castsearch_ingest.segments import Segment, cut_into_segments
 from castsearch_ingest.transcripts import LARGEST_TRANSCRIPT, NotATranscript, UnknownFormat, read_transcript
 
-_SAMPLE = 2**16
-
 
 @dataclass
 class ReadGroup:
@@ -24,7 +21,6 @@ class ReadGroup:
     language: str | None = None
     segments: list[Segment] = field(default_factory=list)
     audio: Path | None = None
-    digests: dict[str, str] = field(default_factory=dict)  # By name, for each file that could be opened.
     failures: dict[str, str] = field(default_factory=dict)  # The cause, by name.
 
 
@@ -33,7 +29,6 @@ def read_group(group: Group) -> ReadGroup:
     transcripts = []
     for file in group.files:
         try:
-            reading.digests[file.name] = digest_of(group.folder / file.name, file)
             transcripts += _read(group, file)
         except OSError as error:
             reading.failures[file.name] = f"it cannot be read: {error.strerror}"
@@ -48,25 +43,12 @@ def read_group(group: Group) -> ReadGroup:
     return reading
 
 
-def digest_of(path: Path, file: File) -> str:
-    """What recognises a file after a move. Of a recording, its size and three samples tell enough."""
-    digest = hashlib.sha256(str(file.size).encode())
-    with path.open("rb") as stream:
-        if file.kind is not Kind.AUDIO and file.size <= LARGEST_TRANSCRIPT:
-            digest.update(stream.read())
-        else:
-            for place in (0, file.size // 2, max(file.size - _SAMPLE, 0)):
-                stream.seek(place)
-                digest.update(stream.read(_SAMPLE))
-    return digest.hexdigest()[:32]
-
-
 def _read(group: Group, file: File) -> list[Transcript]:
     if not file.size:
         raise BadInput("it is empty")
-    if file.kind is Kind.AUDIO:
-        return []
     with (group.folder / file.name).open("rb") as stream:
+        if file.kind is Kind.AUDIO:
+            return []
         data = stream.read(min(file.size, LARGEST_TRANSCRIPT) + 1)
     transcript = read_transcript(data, f".{split_name(file.name)[1]}")
     is_timed = any(cue.start is not None for cue in transcript.cues)

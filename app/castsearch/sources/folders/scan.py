@@ -16,7 +16,8 @@ _SAME_SPEECH = re.compile(
 )
 _LANGUAGE = re.compile(r"\.[a-z]{2}(?:-\w{2,4})?\Z")
 
-mark_of = attrgetter("name", "size", "modified")  # Of a listed file or a stored row: equal while the file is untouched.
+# Of a listed file or a stored row: equal while the file is untouched. Swapped files may differ only in the inode.
+mark_of = attrgetter("name", "size", "modified", "inode")
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +26,7 @@ class File:
     kind: Kind
     size: int
     modified: int
+    inode: int
     is_named: bool  # The owner asked for this very file, so it is never passed over in silence.
 
 
@@ -62,6 +64,11 @@ def list_named(folder: Path, names: Collection[str]) -> Listing:
     return _list(folder, named=names)[0]
 
 
+def inode_of(status: os.stat_result) -> int:
+    """Cut to what a database's integer holds."""
+    return status.st_ino % 2**63
+
+
 def _list(folder: Path, named: Collection[str] | None) -> tuple[Listing, list[str]]:
     try:
         with os.scandir(folder) as found:
@@ -81,10 +88,10 @@ def _list(folder: Path, named: Collection[str] | None) -> tuple[Listing, list[st
                 documents.append(name)
             elif (is_named or kind is not Kind.OTHER) and entry.is_file():
                 status = entry.stat()
-                files.append(File(name, kind, status.st_size, status.st_mtime_ns, is_named))
+                files.append(File(name, kind, status.st_size, status.st_mtime_ns, inode_of(status), is_named))
         except OSError:
-            files.append(File(name, kind, 0, 0, is_named=True))  # Reading it will fail too, and say why.
-    groups = _grouped(folder, [file for file in files if file.size or file.is_named])
+            files.append(File(name, kind, 0, 0, 0, is_named=True))  # Reading it will fail too, and say why.
+    groups = grouped(folder, [file for file in files if file.size or file.is_named])
     stems = {group.stem for group in groups}
     wanted = [group for group in groups if named is None or any(file.is_named for file in group.files)]
     return Listing(folder, wanted, [name for name in documents if split_name(name)[0] not in stems]), below
@@ -94,7 +101,8 @@ def _beginning(name: str) -> str:
     return _SAME_SPEECH.sub("", split_name(name.partition(".")[0])[0])
 
 
-def _grouped(folder: Path, files: list[File]) -> list[Group]:
+def grouped(folder: Path, files: list[File]) -> list[Group]:
+    """Sort a folder's files into episodes."""
     by_stem = defaultdict(list)
     for file in files:
         by_stem[split_name(file.name)[0]].append(file)

@@ -1,80 +1,219 @@
-"""Keeps an uploaded transcript or recording among the archive's own files, and adds it."""
+"""Keep uploaded transcripts and recordings among the archive's own files, and add them.
+
+Files are one episode when their names say so. So an upload gets a name that joins no other file, unless the two came
+together, say the same, or the owner asked for it.
+"""
 
 import filecmp
-import glob
 import itertools
 import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import BinaryIO
 
 from castsearch.archive import Archive
+from castsearch.identity.fingerprints import Fingerprint, of_words
+from castsearch.identity.likeness import is_version
+from castsearch.identity.sound import of_sound
 from castsearch.jobs.progress import Progress
 from castsearch.jobs.report import AddOptions, Report
 from castsearch.jobs.scratch import scratch_folder
-from castsearch.sources.folders.add import add_path
+from castsearch.sources.folders.add import add_files
 from castsearch.sources.folders.names import Kind, kind_of, safe_name, split_name
-from castsearch.text.words import Wording, wording_of
+from castsearch.sources.folders.options import named_show
+from castsearch.sources.folders.scan import File, grouped
+from castsearch.stages.erase import UPLOADS_LOCK, delete_removed_uploads
+from castsearch.store import listings
+from castsearch.store.sources import files, holds
 from castsearch_ingest.errors import BadInput
 from castsearch_ingest.transcripts import LARGEST_TRANSCRIPT, read_transcript
 
 LARGEST_UPLOAD = 4 * 2**30
 _DEFAULT_SHOW = "Uploads"
+_MOST_NOTED = 5
 
 
-def add_upload(archive: Archive, name: str, stream: BinaryIO, options: AddOptions, replace: bool = False) -> Report:
-    """Other content under a name that is taken makes another episode, unless `replace` is set.
+@dataclass(frozen=True)
+class _Upload:
+    stem: str
+    suffix: str
+    received: Path
 
-    Raises BadInput, and keeps nothing, when the file cannot be used.
-    """
-    stem, extension = split_name(re.split(r"[/\\]", name)[-1])
-    stem, suffix = safe_name(stem), f".{extension}" if extension else ""
-    folder = archive.settings.uploads_dir / safe_name(options.show or _DEFAULT_SHOW)
-    folder.mkdir(parents=True, exist_ok=True)
-    with scratch_folder(archive.settings, folder) as scratch:
-        received = Path(scratch, "upload")
-        try:
-            _receive(stream, received, suffix)
-        except BadInput as error:
-            raise BadInput(f"{stem}{suffix}: {error}") from error
-        with archive.database.lock("uploads", wait=True):
-            path = received.replace(folder / f"{stem}{suffix}" if replace else _place(received, folder, stem, suffix))
-    return add_path(archive, path, options, Progress())
+    @property
+    def name(self) -> str:
+        return self.stem + self.suffix
+
+    @property
+    def is_audio(self) -> bool:
+        return _is_audio(self.name)
 
 
-def _receive(stream: BinaryIO, path: Path, suffix: str) -> None:
-    is_audio = kind_of(f"upload{suffix}") is Kind.AUDIO
-    limit = LARGEST_UPLOAD if is_audio else LARGEST_TRANSCRIPT
-    with path.open("wb") as saved:
+def add_upload(archive: Archive, name: str, stream: BinaryIO, options: AddOptions, replaces: bool = False) -> Report:
+    """Add one file. Raises BadInput, and keeps nothing, when it cannot be used."""
+    report = add_uploads(archive, [(name, stream)], options, replaces)
+    if report.failures and not (report.added or report.updated or report.unchanged):
+        raise BadInput(report.failures[0])
+    return report
+
+
+def add_uploads(
+    archive: Archive, named: Iterable[tuple[str, BinaryIO]], options: AddOptions, replaces: bool = False
+) -> Report:
+    """Add files that came together. With `replaces`, each goes to the episode uploaded under its name before."""
+    report, uploads = Report(), []
+    with archive.database.read() as connection:
+        show = named_show(connection, options)
+    folder = archive.settings.uploads_dir.resolve() / safe_name(show.title if show else options.show or _DEFAULT_SHOW)
+    archive.settings.uploads_dir.mkdir(parents=True, exist_ok=True)
+    with scratch_folder(archive.settings, archive.settings.uploads_dir) as scratch:
+        for number, (name, stream) in enumerate(named):
+            stem, extension = split_name(re.split(r"[/\\]", name)[-1])
+            upload = _Upload(safe_name(stem), f".{extension}" if extension else "", scratch / str(number))
+            try:
+                _receive(stream, upload)
+                uploads.append(upload)
+            except BadInput as error:
+                report.failures.append(f"{upload.name}: {error}")
+        if uploads:
+            with archive.database.lock(UPLOADS_LOCK, wait=True):
+                paths = _place_all(archive, uploads, folder, replaces)
+                # "Everyone" is said of what is new. It publishes no episode that a file joins.
+                hiding = replace(options, private=options.private or None)
+                report.absorb(add_files(archive, paths, hiding, Progress()))
+            report.notes = _whereabouts(archive, paths) + [note for note in report.notes if "is private" not in note]
+    return report
+
+
+def _receive(stream: BinaryIO, upload: _Upload) -> None:
+    limit = LARGEST_UPLOAD if upload.is_audio else LARGEST_TRANSCRIPT
+    with upload.received.open("wb") as saved:
         while piece := stream.read(2**20):
             saved.write(piece)
             if saved.tell() > limit:
                 raise BadInput(f"it is larger than the limit of {limit // 2**20:,} MB")
-    if not path.stat().st_size:
+    if not upload.received.stat().st_size:
         raise BadInput("it is empty")
-    if not is_audio:
-        read_transcript(path.read_bytes(), suffix)
+    if upload.is_audio:
+        from castsearch_ingest.speech.decoding import SPEECH_RATE, read_whole
+
+        for _ in read_whole(upload.received, SPEECH_RATE):
+            pass
+    else:
+        read_transcript(upload.received.read_bytes(), upload.suffix)
 
 
-def _place(received: Path, folder: Path, stem: str, suffix: str) -> Path:
-    marks = itertools.chain([""], (f" ({number})" for number in itertools.count(2)))
-    paths = (folder / f"{stem}{mark}{suffix}" for mark in marks)
-    return next(path for path in paths if _can_take(path, received))
+def _place_all(archive: Archive, uploads: Sequence[_Upload], folder: Path, replaces: bool) -> list[Path]:
+    delete_removed_uploads(archive)
+    folder.mkdir(exist_ok=True)
+    present: dict[str, set[str]] = defaultdict(set)  # By beginning, since only those can be one episode.
+    for path in folder.iterdir():
+        present[_beginning(path.name)].add(path.name)
+    paths: list[Path] = []
+    for stem, together in _episodes_among(uploads):
+        for names in _name_choices(stem, together):
+            joined = _joined_by(names, set().union(*(present[_beginning(name)] for name in names)))
+            replaced = [name for name in joined if any(each.is_audio == _is_audio(name) for each in together)]
+            is_asked_for = replaces and not any(folder / name in paths for name in joined)
+            if not joined or is_asked_for or _are_versions(together, names, folder, replaced):
+                break
+        for name in replaced if replaces else ():
+            present[_beginning(name)].discard(name)
+            if name not in names:
+                (folder / name).unlink()
+        for upload, name in zip(together, names, strict=True):
+            paths.append(upload.received.replace(folder / name))
+            present[_beginning(name)].add(name)
+    return paths
 
 
-def _can_take(path: Path, received: Path) -> bool:
-    """Files that differ only in extension are one episode, so a transcript joins only another version of itself."""
-    if path.exists():
-        return filecmp.cmp(path, received, shallow=False)
-    stem = split_name(path.name)[0]
-    beside = [each for each in path.parent.glob(f"{glob.escape(stem)}*") if split_name(each.name)[0] == stem]
-    theirs = [wording for each in beside if (wording := _wording_in(each, each.name))]
-    ours = _wording_in(received, path.name) if theirs else None
-    return not ours or all(4 * len(ours & each) >= min(len(ours), len(each)) for each in theirs)
+def _episodes_among(uploads: Sequence[_Upload]) -> Iterator[tuple[str, list[_Upload]]]:
+    """Group files as a folder would, but part two recordings, or two transcripts, that differ."""
+    by_name = defaultdict(list)
+    for upload in uploads:
+        by_name[upload.name].append(upload)
+    for group in grouped(Path(), [_listed(name) for name in by_name]):
+        episodes: list[list[_Upload]] = []
+        for upload in (upload for file in group.files for upload in by_name[file.name]):
+            home = next((each for each in episodes if _goes_with(upload, each)), None)
+            episodes.append([upload]) if home is None else home.append(upload)
+        yield from ((group.stem, each) for each in episodes)
 
 
-def _wording_in(path: Path, name: str) -> Wording | None:
+def _goes_with(upload: _Upload, others: Sequence[_Upload]) -> bool:
+    rivals = [other for other in others if other.is_audio == upload.is_audio]
+    return all(other.suffix != upload.suffix and _say_the_same(upload, other.received, other.name) for other in rivals)
+
+
+def _name_choices(stem: str, together: Sequence[_Upload]) -> Iterator[list[str]]:
+    yield [upload.name for upload in together]
+    for number in itertools.count(2):
+        yield [f"{stem} ({number}){upload.suffix}" for upload in together]
+
+
+def _joined_by(names: Sequence[str], present: set[str]) -> set[str]:
+    """Return the files that would be in one episode with these, or that these would move to another."""
+    before, after = (
+        {file.name: group.stem for group in grouped(Path(), list(map(_listed, each))) for file in group.files}
+        for each in (sorted(present), sorted(present.union(names)))
+    )
+    stems = {after[name] for name in names}
+    return {name for name in present if after[name] in stems or after[name] != before[name]}
+
+
+def _are_versions(together: Sequence[_Upload], names: Sequence[str], folder: Path, rivals: Sequence[str]) -> bool:
+    """Whether they only repeat stored files: byte for byte under the same name, or in another format."""
+    return bool(rivals) and all(
+        filecmp.cmp(upload.received, folder / name, shallow=False)
+        if name in rivals
+        else all(_say_the_same(upload, folder / each, each) for each in rivals if _is_audio(each) == upload.is_audio)
+        for upload, name in zip(together, names, strict=True)
+    )
+
+
+def _say_the_same(upload: _Upload, path: Path, name: str) -> bool:
+    ours, theirs = _fingerprint(upload.received, upload.name), _fingerprint(path, name)
+    return bool(ours and theirs and is_version(ours, theirs))
+
+
+def _fingerprint(path: Path, name: str) -> Fingerprint | None:
     try:
-        cues = [] if kind_of(name) is Kind.AUDIO else read_transcript(path.read_bytes(), name).cues
+        return (
+            of_sound(path)
+            if _is_audio(name)
+            else of_words(c.text for c in read_transcript(path.read_bytes(), name).cues)
+        )
     except BadInput:
         return None
-    return wording_of([" ".join(cue.text for cue in cues)])
+
+
+def _whereabouts(archive: Archive, paths: Sequence[Path]) -> list[str]:
+    """Say which episode each file went to, and who can see it."""
+    lines = []
+    with archive.database.read() as connection:
+        episode_ids, held = (
+            {row.name: row.episode_id for row in files.of_folder(connection, paths[0].parent)},
+            holds.ids(connection),
+        )
+        found = {path.name: listings.episode(connection, episode_ids.get(path.name, 0), owner=True) for path in paths}
+    for name, episode in found.items():
+        if episode:
+            who = "It is held, so only you" if episode.id in held else "Only you" if episode.is_private else "Everyone"
+            lines.append(f"{name} is episode {episode.id} of {episode.show_title}. {who} can see it.")
+    if rest := [episode for episode in found.values() if episode][_MOST_NOTED:]:
+        public = sum(not episode.is_private for episode in rest)
+        lines[_MOST_NOTED:] = [f"{len(rest):,} more went to {rest[0].show_title}. Everyone can see {public:,} of them."]
+    return lines
+
+
+def _is_audio(name: str) -> bool:
+    return kind_of(name) is Kind.AUDIO
+
+
+def _beginning(name: str) -> str:
+    return split_name(name)[0][:1].casefold()
+
+
+def _listed(name: str) -> File:
+    return File(name, kind_of(name), size=1, modified=0, inode=0, is_named=True)

@@ -1,7 +1,7 @@
 """Give a model's topics their keywords, labels and lasting ids, and retire the topics that it lacks."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import compress
 from typing import Any
 
@@ -169,14 +169,22 @@ def _fields(description: Description, label: str) -> dict[str, Any]:
 
 
 def drop_unsaid_keywords(archive: Archive) -> None:
-    """Retired topics too, since their pages stay. A topic with no keyword left is hidden."""
+    """Take words that nobody says any more out of the model and the topics, retired ones too, since their pages stay.
+
+    A topic with no keyword left is hidden.
+    """
     with archive.database.read() as connection:
         if not topics.remembered(connection, limit=1):
             return
     catalog = current_catalog(archive, Progress(on_screen=False, data_dir=archive.settings.data_dir), owner=True)
     said = set(compress(catalog.vocabulary.folded, catalog.word_counts.tolist()))
+    said_terms = set(compress(catalog.vocabulary.terms, catalog.term_counts.tolist()))
     with archive.database.write() as connection:
+        _blank_unsaid_terms(connection, said, said_terms)
         for topic in topics.remembered(connection, limit=None):
+            signature = {term: weight for term, weight in topic.signature.items() if term in said_terms}
+            if signature != topic.signature:
+                topics.edit(connection, topic.id, signature=signature)
             keywords = [keyword for keyword in topic.keywords if _is_said(keyword, said)]
             label = topic.automatic_label
             if not _is_said(label, said):
@@ -184,6 +192,19 @@ def drop_unsaid_keywords(archive: Archive) -> None:
             if (keywords, label) != (topic.keywords, topic.automatic_label):
                 hidden = topic.automatically_hidden or not keywords
                 topics.edit(connection, topic.id, keywords=keywords, automatic_label=label, automatically_hidden=hidden)
+
+
+def _blank_unsaid_terms(connection: Connection, said: set[str], said_terms: set[str]) -> None:
+    """Their rows stay, with no name, until the next training."""
+    if (model_id := models.current_id(connection, owner=True)) is None:
+        return
+    model = TopicModel.from_arrays(models.load(connection, model_id))
+    terms = [term if term in said_terms else term.partition(":")[0] + ":" for term in model.terms]
+    words = [
+        word if fold(word) in said else term.partition(":")[2] for word, term in zip(model.words, terms, strict=True)
+    ]
+    if (terms, words) != (model.terms, model.words):
+        models.rewrite(connection, model_id, models.pack(replace(model, terms=terms, words=words).to_arrays()))
 
 
 def _is_said(text: str, said: set[str]) -> bool:

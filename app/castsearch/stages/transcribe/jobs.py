@@ -22,11 +22,13 @@ from threadpoolctl import threadpool_limits
 from castsearch.jobs.workers import Workers
 from castsearch.stages.audio import TRANSCRIBING, recording_path
 from castsearch.stages.base import Run
+from castsearch.stages.fingerprint.backfill import open_screen
 from castsearch.store import episodes, problems
 from castsearch.store.database import Connection
 from castsearch.store.derived import recordings, spans
 from castsearch.store.derived.recordings import Recording
 from castsearch.store.derived.spans import Span
+from castsearch.store.sources import holds
 from castsearch.text.languages import language_code
 from castsearch.transcripts.save import store_transcript
 from castsearch_ingest.errors import CastsearchError, Unavailable
@@ -137,6 +139,7 @@ class Transcription:
     def _keep_text(self, planned: list[Span], words: list[Word], speakers: list[int] | None) -> list[Job]:
         parts = cut_into_segments(to_cues(words, speakers)) if words else []
         episode_id = self.episode.id
+        screen = open_screen(self.run.archive)
         with self.run.archive.database.write() as connection:
             # Meanwhile the owner may have asked again, or a publisher's transcript may have come.
             still_waiting = recordings.waiting_for_transcription(connection, episode_id)
@@ -147,6 +150,7 @@ class Transcription:
                 episodes.update(connection, episode_id, duration=self.episode.duration, **done)
                 spans.forget(connection, episode_id)
                 problems.clear(connection, TRANSCRIBING, str(episode_id))
+                self.run.report.notes += holds.notes(connection, screen.check(connection))
         return [] if is_current else self.next_jobs()
 
 

@@ -101,6 +101,10 @@ def create(connection: sa.Connection, packed: bytes, episode_ids: Collection[int
     return model_id
 
 
+def rewrite(connection: sa.Connection, model_id: int, packed: bytes) -> None:
+    connection.execute(table.update().where(table.c.id == model_id).values(arrays=packed))
+
+
 def withdraw(connection: sa.Connection) -> None:
     """Leave the archive with no model in use."""
     if connection.execute(table.update().where(_IN_USE).values(arrays=None)).rowcount:

@@ -97,6 +97,11 @@ def save(connection: sa.Connection, episode_id: int, duration: int, source_stamp
     episodes.update(connection, episode_id, has_recording=True, duration=duration)
 
 
+def mark_stale(connection: sa.Connection, episode_id: int) -> None:
+    """Its file holds other sound, whatever its size and time say."""
+    connection.execute(table.update().where(table.c.episode_id == episode_id).values(source_stamp=""))
+
+
 def note_detected_language(connection: sa.Connection, episode_id: int, language: str | None) -> None:
     connection.execute(table.update().where(table.c.episode_id == episode_id).values(detected_language=language))
 

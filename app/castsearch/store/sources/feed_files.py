@@ -9,7 +9,7 @@ import sqlalchemy as sa
 
 from castsearch.store import episodes, problems, shows
 from castsearch.store.records import column, read_all, read_first, table_of
-from castsearch.store.sources import feeds
+from castsearch.store.sources import feeds, fingerprints
 
 TRANSCRIPT, CHAPTERS = "transcript", "chapters"  # The kinds, which are also their stages in `problems`.
 
@@ -40,12 +40,12 @@ table = table_of("feed_files", FeedFile)
 
 _episode, _show, _problem = episodes.table.c, shows.table.c, problems.table.c
 _ITS_PROBLEM = (_problem.stage == table.c.kind) & (_problem.episode_id == table.c.episode_id)
-_IN_CONTEXT = (
+_ALL = (
     sa.select(table, _episode.show_id, _episode.title, _episode.published, feeds.table.c.typed_url)
     .add_columns(_show.title.label("show_title"))
     .select_from(table.join(episodes.table).join(shows.table).join(feeds.table, feeds.table.c.show_id == _show.id))
-    .where(~_episode.removed, ~_show.removed)
 )
+_IN_CONTEXT = _ALL.where(~_episode.removed, ~_show.removed)
 # A publisher's transcript does not replace one from anywhere else.
 _WANTED = _IN_CONTEXT.where(
     feeds.table.c.followed,
@@ -80,9 +80,21 @@ def delete(connection: sa.Connection, episode_id: int, kind: str) -> None:
     problems.clear(connection, kind, str(episode_id))
 
 
-def forget_what_was_read(connection: sa.Connection, show_id: int) -> None:
-    of_the_show = table.c.episode_id.in_(sa.select(_episode.id).where(_episode.show_id == show_id))
-    connection.execute(table.update().where(of_the_show).values(in_use=None, recheck_at=None))
+def forget_what_was_read(connection: sa.Connection, show_id: int, episode_id: int | None = None) -> None:
+    which = sa.select(_episode.id).where(_episode.id == episode_id if episode_id else _episode.show_id == show_id)
+    connection.execute(table.update().where(table.c.episode_id.in_(which)).values(in_use=None, recheck_at=None))
+
+
+def hand_over(connection: sa.Connection, old_id: int, new_id: int) -> None:
+    """Give one episode the links of another, in place of its own."""
+    connection.execute(table.delete().where(table.c.episode_id == new_id))
+    connection.execute(table.update().where(table.c.episode_id == old_id).values(episode_id=new_id))
+
+
+def of_removed_unknown(connection: sa.Connection) -> list[LinkedFile]:
+    """Return the transcripts of removed episodes that have no fingerprint of their words."""
+    chosen = _ALL.where(_episode.removed, ~_show.removed, feeds.table.c.followed, table.c.kind == TRANSCRIPT)
+    return read_all(LinkedFile, connection.execute(chosen.where(fingerprints.lacks("words"))))
 
 
 def unread(connection: sa.Connection, now: datetime, show_ids: Collection[int] | None = None) -> list[LinkedFile]:

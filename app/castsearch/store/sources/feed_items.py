@@ -64,6 +64,14 @@ def save(connection: sa.Connection, rows: Sequence[dict[str, Any]]) -> None:
         connection.execute(table.insert(), rows)
 
 
+def exchange(connection: sa.Connection, one_id: int, other_id: int) -> bool:
+    """Swap two episodes' items, so that both stay known, and say whether each had one. The next change is stored."""
+    rows = connection.execute(table.select().where(table.c.episode_id.in_([one_id, other_id]))).mappings().all()
+    if len(rows) == 2:
+        save(connection, [{**row, "episode_id": one_id + other_id - row["episode_id"], "digest": ""} for row in rows])
+    return len(rows) == 2
+
+
 def set_audio_urls(connection: sa.Connection, urls: Mapping[int, str | None]) -> None:
     if urls:
         relink = episodes.table.update().where(_episode.id == sa.bindparam("episode"))

@@ -70,7 +70,13 @@ def at(connection: sa.Connection, urls: Collection[str]) -> StoredFeed | None:
 
 
 def titled(connection: sa.Connection, title: str) -> list[StoredFeed]:
-    return read_all(StoredFeed, connection.execute(_WITH_SHOW.where(_show.title == title).order_by(table.c.show_id)))
+    """Return those with this title, and the private ones whose own title the owner has replaced."""
+    chosen = _WITH_SHOW.where((_show.title == title) | _show.private).order_by(table.c.show_id)
+    return [
+        feed
+        for feed in read_all(StoredFeed, connection.execute(chosen))
+        if feed.title == title or "title" in feed.edited
+    ]
 
 
 def subscribed(connection: sa.Connection) -> list[StoredFeed]:

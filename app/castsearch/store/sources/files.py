@@ -1,16 +1,16 @@
 """The owner's files as they were when last read, and the episode that each belongs to."""
 
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 from uuid import uuid4
 
 import sqlalchemy as sa
 
-from castsearch.store import episodes, listings, shows
-from castsearch.store.records import column, read_all, table_of
+from castsearch.store import episodes, shows
+from castsearch.store.records import Flag, column, read_all, table_of
 from castsearch.store.tables import FilePath
 
 
@@ -22,23 +22,29 @@ class _Columns:
     size: int
     modified: int  # Nanoseconds.
     digest: str
-    episode_id: Annotated[int | None, column(references="episodes.id")]  # Null while none of them has made an episode.
+    episode_id: Annotated[int | None, column(references="episodes.id", index=True)]  # Null until they make one.
+    inode: int | None
+    gone: Flag  # A scan has found it missing. The row stays, since the file may turn up elsewhere.
 
 
-@dataclass(frozen=True, slots=True)
-class KnownFile(_Columns):
+class KnownFile(NamedTuple):
+    folder: str
+    name: str
+    stem: str
+    size: int
+    modified: int
+    inode: int | None
+    digest: str
+    gone: bool
     episode_id: int  # 0 while it has no episode.
     show_id: int
     removed: bool | None
     show_removed: bool | None
 
 
-table = table_of(
-    "files", _Columns, sa.Index("ix_files_stem", "folder", "stem"), sa.Index("ix_files_digest", "digest", "name")
-)
+table = table_of("files", _Columns)
 
 STALE = -1  # As a size, it has the next scan read the file again.
-_MOST_TWINS = 20
 
 _WITH_STATE = sa.select(
     *(each for each in table.c if each.name != "episode_id"),
@@ -46,14 +52,9 @@ _WITH_STATE = sa.select(
     episodes.table.c.removed,
     shows.table.c.removed.label("show_removed"),
 ).select_from(table.outerjoin(episodes.table).outerjoin(shows.table))
-_IN_FOLDER = table.c.folder == sa.bindparam("in_folder")
-_OF_STEMS = _WITH_STATE.where(_IN_FOLDER, table.c.stem.in_(sa.bindparam("stems", expanding=True)))
-_STEMS_OF = sa.select(table.c.stem).where(_IN_FOLDER, table.c.name.in_(sa.bindparam("names", expanding=True)))
-_TWINS = _WITH_STATE.where(table.c.digest == sa.bindparam("digest"), table.c.episode_id.is_not(None))
-_NAMESAKES = _TWINS.where(table.c.name == sa.bindparam("name")).limit(_MOST_TWINS)
-_ANY_TWINS = _TWINS.limit(_MOST_TWINS)
-_DELETE = table.delete().where(_IN_FOLDER, table.c.name == sa.bindparam("file_name"))
-_INSERT = table.insert()
+_ONE = (table.c.folder == sa.bindparam("in_folder"), table.c.name == sa.bindparam("file_name"))
+_DELETE, _UPDATE, _INSERT = table.delete().where(*_ONE), table.update().where(*_ONE), table.insert()
+_DIGEST = sa.select(table.c.digest).where(*_ONE, table.c.episode_id == sa.bindparam("episode"))
 
 
 def inside(column: sa.Column, folder: Path) -> sa.ColumnElement[bool]:
@@ -62,32 +63,30 @@ def inside(column: sa.Column, folder: Path) -> sa.ColumnElement[bool]:
     return (column == folder) | ((column >= prefix) & (column < prefix[:-1] + chr(ord(os.sep) + 1)))
 
 
-def of_folder(connection: sa.Connection, folder: Path) -> list[KnownFile]:
-    return read_all(KnownFile, connection.execute(_WITH_STATE.where(_IN_FOLDER), {"in_folder": folder}))
+def below(connection: sa.Connection, folder: Path, *, negated: bool = False) -> list[KnownFile]:
+    """Return the files in or below a folder, or all the others."""
+    within = inside(table.c.folder, folder)
+    return read_all(KnownFile, connection.execute(_WITH_STATE.where(~within if negated else within)))
 
 
-def private(connection: sa.Connection) -> list[KnownFile]:
-    return read_all(KnownFile, connection.execute(_WITH_STATE.where(listings.is_private)))
-
-
-def of_stems(connection: sa.Connection, folder: Path, stems: Collection[str]) -> list[KnownFile]:
-    return read_all(KnownFile, connection.execute(_OF_STEMS, {"in_folder": folder, "stems": list(stems)}))
-
-
-def stems_of(connection: sa.Connection, folder: Path, names: Collection[str]) -> set[str]:
-    return set(connection.scalars(_STEMS_OF, {"in_folder": folder, "names": list(names)}))
-
-
-def twins(connection: sa.Connection, digest: str, name: str) -> Sequence[KnownFile]:
-    """Some of the known files with this content, those of the same name first."""
-    found = read_all(KnownFile, connection.execute(_ANY_TWINS, {"digest": digest}))
-    return (
-        read_all(KnownFile, connection.execute(_NAMESAKES, {"digest": digest, "name": name})) + found if found else []
+def removed_below(connection: sa.Connection, folder: Path) -> list[KnownFile]:
+    """Return the files of removed episodes that are still there."""
+    is_out = episodes.table.c.removed | shows.table.c.removed
+    return read_all(
+        KnownFile, connection.execute(_WITH_STATE.where(inside(table.c.folder, folder), is_out, ~table.c.gone))
     )
 
 
-def knows_folder(connection: sa.Connection, folder: Path) -> bool:
-    return connection.execute(table.select().where(table.c.folder == folder).limit(1)).first() is not None
+def of_folder(connection: sa.Connection, folder: Path) -> list[KnownFile]:
+    return read_all(KnownFile, connection.execute(_WITH_STATE.where(table.c.folder == folder)))
+
+
+def of_episode(connection: sa.Connection, episode_id: int) -> list[KnownFile]:
+    return read_all(KnownFile, connection.execute(_WITH_STATE.where(table.c.episode_id == episode_id)))
+
+
+def digest_at(connection: sa.Connection, episode_id: int, path: Path) -> str | None:
+    return connection.scalar(_DIGEST, {"in_folder": path.parent, "file_name": path.name, "episode": episode_id})
 
 
 def any_kept_in(connection: sa.Connection, folder: Path) -> bool:
@@ -96,32 +95,39 @@ def any_kept_in(connection: sa.Connection, folder: Path) -> bool:
     return connection.execute(kept.limit(1)).first() is not None
 
 
-def replace(connection: sa.Connection, old: Sequence[KnownFile], new: Sequence[dict[str, Any]]) -> None:
+def exchange(connection: sa.Connection, old: Sequence[KnownFile], new: Sequence[dict[str, Any]]) -> None:
     if old:
-        connection.execute(_DELETE, [{"in_folder": row.folder, "file_name": row.name} for row in old])
+        connection.execute(_DELETE, [_key(row) for row in old])
     if new:
         connection.execute(_INSERT, new)
 
 
-def set_aside(connection: sa.Connection, rows: Sequence[KnownFile]) -> None:
-    """Free an episode's file names for another. Its files then count as gone, and are known by content alone."""
-    mark = f"/{uuid4().hex}"
+def update(connection: sa.Connection, rows: Sequence[KnownFile], **fields: Any) -> None:
+    if rows:
+        connection.execute(_UPDATE, [_key(row) | fields for row in rows])
+
+
+def set_marks(connection: sa.Connection, rows: Sequence[KnownFile]) -> None:
+    """Store these rows' times and inodes, and that their files are there."""
+    if rows:
+        marks = [_key(row) | {"modified": row.modified, "inode": row.inode, "gone": False} for row in rows]
+        connection.execute(_UPDATE, marks)
+
+
+def mark_gone(connection: sa.Connection, rows: Sequence[KnownFile]) -> None:
+    exchange(connection, [row for row in rows if not row.episode_id], [])
+    update(connection, rows, gone=True)
+
+
+def set_aside(connection: sa.Connection, rows: Sequence[KnownFile]) -> list[KnownFile]:
+    """Free files' names for another episode's, and return their rows as they are now. No real name has a slash."""
+    mark, episode = f"/{uuid4().hex}", episodes.get(connection, rows[0].episode_id)
     for row in rows:
-        connection.execute(_update(row).values(name=row.name + mark, stem=row.stem + mark))
+        update(connection, [row], name=row.name + mark, stem=row.stem + mark)
+        if episode and episode.audio_path == str(Path(row.folder, row.name)):
+            episodes.update(connection, episode.id, audio_path=None)
+    return [row._replace(name=row.name + mark, stem=row.stem + mark) for row in rows]
 
 
-def is_set_aside(row: KnownFile) -> bool:
-    return "/" in row.name
-
-
-def move_folder(connection: sa.Connection, old: Path, new: Path) -> None:
-    connection.execute(table.update().where(table.c.folder == old).values(folder=new, size=STALE))
-
-
-def mark_stale(connection: sa.Connection, rows: Sequence[KnownFile]) -> None:
-    for row in rows:
-        connection.execute(_update(row).values(size=STALE))
-
-
-def _update(row: KnownFile) -> sa.Update:
-    return table.update().where(table.c.folder == row.folder, table.c.name == row.name)
+def _key(row: KnownFile) -> dict[str, Any]:
+    return {"in_folder": row.folder, "file_name": row.name}

@@ -8,7 +8,7 @@ import sqlalchemy as sa
 
 from castsearch.store.records import column, read_all, table_of
 from castsearch.store.sources.files import inside
-from castsearch.store.tables import FilePath, metadata
+from castsearch.store.tables import FilePath
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,12 +23,15 @@ class AddedPath:
 
 added_paths = table_of("added_paths", AddedPath)
 
-table = sa.Table(
-    "folders",
-    metadata,
-    sa.Column("path", FilePath, primary_key=True),
-    sa.Column("show_id", sa.ForeignKey("shows.id"), nullable=False),
-)
+
+@dataclass(frozen=True, slots=True)
+class Folder:
+    path: Annotated[str, column(type_=FilePath, primary_key=True)]
+    show_id: Annotated[int, column(references="shows.id")]
+    inode: int | None  # A renamed folder keeps it.
+
+
+table = table_of("folders", Folder)
 
 _OPTIONS = ("show_id", "language", "private")
 
@@ -62,6 +65,10 @@ def show_of(connection: sa.Connection, folder: Path) -> int | None:
     return connection.scalar(sa.select(table.c.show_id).where(table.c.path == folder))
 
 
-def set_show(connection: sa.Connection, folder: Path, show_id: int) -> None:
+def with_shows(connection: sa.Connection) -> dict[str, Folder]:
+    return {folder.path: folder for folder in read_all(Folder, connection.execute(table.select()))}
+
+
+def set_show(connection: sa.Connection, folder: Path, show_id: int, inode: int | None) -> None:
     connection.execute(table.delete().where(table.c.path == folder))
-    connection.execute(table.insert().values(path=folder, show_id=show_id))
+    connection.execute(table.insert().values(path=folder, show_id=show_id, inode=inode))

@@ -14,6 +14,7 @@ from castsearch.sources.feeds.subscribe import (
     Subscribed,
     Subscription,
 )
+from castsearch.store.sources.imports import Import
 from castsearch.web.access import Owner
 from castsearch.web.answers import JSON, Cursor, Id, Limit, slice_of
 from castsearch_ingest.feeds.opml import LARGEST_OPML
@@ -59,6 +60,12 @@ def add_feed(archive: Owner, feed: NewFeed) -> Response:
 def remove_feed(archive: Owner, show_id: Id) -> None:
     """Stop following a feed. Its episodes stay until its show is deleted."""
     archive.unfollow(show_id)
+
+
+@router.get("/feeds/imports", response_model=Page[Import])
+def list_imports(archive: Owner, limit: Limit = 50, cursor: Cursor = None) -> Response:
+    """The reports of the last ten OPML imports, the newest first."""
+    return JSON(slice_of(archive.imports(), limit, cursor))
 
 
 @router.get("/feeds/opml", response_class=Response, responses={200: {"content": {_OPML: {}}}})

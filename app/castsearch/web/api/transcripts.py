@@ -36,7 +36,7 @@ def upload(
     show: Annotated[str | None, Query(max_length=500)] = None,
     language: str | None = None,
     private: bool | None = None,
-    replace: Annotated[bool, Query(description="Update the episode uploaded under this name before.")] = False,
+    replace: Annotated[bool, Query(description="Give it to the episode uploaded under this name before.")] = False,
 ) -> Response:
     """Add a transcript or a recording. The body is the file itself, which is read only once the token is checked."""
     if request.headers.get("content-type", "").startswith("multipart/"):

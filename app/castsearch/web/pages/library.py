@@ -4,10 +4,12 @@ import re
 from typing import Any
 
 from fastapi import Request, Response
+from pydantic import BaseModel, Field
 
 from castsearch.jobs.report import Report
 from castsearch.manage.edit import LONGEST_LABEL
 from castsearch.stages.topics.options import FEWEST_TOPICS, MODEL_NAMES, MOST_TOPICS, TrainOptions
+from castsearch.store.tables import LARGEST_ID
 from castsearch.web.access import Owner
 from castsearch.web.answers import Cursor, slice_of
 from castsearch.web.api.feeds import FeedOptions
@@ -23,6 +25,10 @@ router = PageRouter()
 _SHOWS_A_PAGE = 50
 
 
+class _Destination(BaseModel):
+    into: int | None = Field(None, ge=1, le=LARGEST_ID)  # The show that was chosen from the list.
+
+
 @router.page("/library")
 def library_page(request: Request, archive: Owner, cursor: Cursor = None) -> Response:
     return render(
@@ -32,6 +38,8 @@ def library_page(request: Request, archive: Owner, cursor: Cursor = None) -> Res
         busy_with=archive.background_jobs(),
         shows=slice_of(archive.overview().shows, _SHOWS_A_PAGE, cursor),
         feeds={feed.id: feed for feed in archive.feeds()},
+        all_shows=archive.overview().shows,
+        imports=archive.imports(),
         sync_minutes=archive.settings.sync_minutes,
         token_is_set=bool(archive.settings.token),
         model_names=MODEL_NAMES,
@@ -66,7 +74,12 @@ def add_files(posted: Posted) -> Response:
     if not (files := posted.files("files")):
         raise BadInput("Choose at least one transcript, recording or OPML file.")
     named = [(file.filename or "", file.file) for file in files]
-    return _added(posted, posted.archive.upload_all(named, posted.ticked("replace"), **_options(posted)))
+    options = _options(posted)
+    if chosen := posted.read(_Destination).into:
+        if options["show"]:
+            raise BadInput("Choose a show from the list, or type a new one’s title, but not both.")
+        options["show"] = chosen
+    return _added(posted, posted.archive.upload_all(named, posted.ticked("replace"), **options))
 
 
 @router.post("/library/sync")

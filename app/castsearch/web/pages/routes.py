@@ -7,6 +7,7 @@ from castsearch.web.pages import (
     episode,
     home,
     library,
+    review,
     search,
     search_exports,
     shows,
@@ -15,5 +16,19 @@ from castsearch.web.pages import (
     trends,
 )
 
-_MODULES = (search, assets, home, episode, topics, trends, shows, search_exports, library, edits, sign_in, api_docs)
+_MODULES = (
+    search,
+    assets,
+    home,
+    episode,
+    topics,
+    trends,
+    shows,
+    search_exports,
+    library,
+    review,
+    edits,
+    sign_in,
+    api_docs,
+)
 ROUTERS = [module.router for module in _MODULES]

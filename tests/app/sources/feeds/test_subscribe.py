@@ -113,7 +113,7 @@ def test_a_long_feed_is_written_in_batches(server, follower, archive):
     assert [episode.audio_url[-3:] for episode in follower.episodes] == ["two"] * 500
 
 
-def test_an_opml_import_keeps_the_feed_that_is_down_and_drops_the_one_that_is_gone(server, follower):
+def test_an_opml_import_keeps_every_feed_that_fails_and_its_report(server, follower, facade):
     urls = [
         server.serve("/up", rss(item(1))),
         server.serve("/down", "", status=503),
@@ -121,10 +121,15 @@ def test_an_opml_import_keeps_the_feed_that_is_down_and_drops_the_one_that_is_go
         "ftp://a.example",
     ]
     report = follower.add_opml(opml(*urls), latest=1)
-    assert (report.added, len(report.failures), len(follower.rows(feeds.table))) == (1, 3, 2)
+    assert (report.added, len(report.failures), len(follower.rows(feeds.table))) == (1, 3, 3)
+    assert sorted(problem.name[:6] for problem in follower.problems) == ["Show 1", "Show 2"]
+    (kept,) = facade.imports()
+    assert (kept.name, kept.feeds, kept.episodes, kept.failures) == ("list.opml", 3, 1, report.failures)
     server.serve("/down", rss(item(3), item(2), title="Back"))
     assert follower.sync().added == 2
     assert wanted(follower) == ["Episode 1", "Episode 3"]
+    server.serve("/gone", rss(item(4), title="Found"))
+    assert (follower.retry().added, follower.problems) == (1, [])
 
 
 def test_an_opml_list_on_the_web_cannot_reach_a_private_address(server, other_server, follower):

@@ -2,6 +2,7 @@ import pytest
 
 from tests.conftest import OWNER
 from tests.ingest.transcripts.reading import turns
+from tests.talks import recording
 
 VTT = "WEBVTT\n\n00:01.000 --> 00:02.000\n<v Zoé>High tide at the harbour.\n".encode()
 
@@ -17,7 +18,7 @@ def test_an_upload_is_searchable_when_it_is_answered(client):
 
 
 def test_a_recording_is_kept_whole(client, archive):
-    sound = bytes(range(256)) * 10_000
+    sound = recording(1, seconds=160)
     assert upload(client, sound, name="talk.mp3", show="Tides").status_code == 201
     assert (archive.settings.uploads_dir / "Tides" / "talk.mp3").read_bytes() == sound
 

@@ -54,7 +54,7 @@ def test_more_failures_than_a_cookie_holds_are_counted(library):
     sent = submit(library, "/library", "/files", files)
     assert len(sent.history[0].headers["set-cookie"]) < 4096
     shown = notices(sent)
-    assert shown[-1] == f"And {61 - len(shown) + 1} more."
+    assert shown[-1] == f"And {62 - len(shown) + 1} more."
 
 
 def test_a_failure_is_listed_with_its_reason_and_can_be_retried(library, server, started):

@@ -1,0 +1,1 @@
+"""Recognise an episode by its content, and hold back what repeats a private, removed or corrected one."""

@@ -1,0 +1,1 @@
+"""Give every episode the fingerprints that recognise it."""
