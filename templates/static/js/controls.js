@@ -1,5 +1,5 @@
 // Small manners: menus that close, files that can be dropped, notices that leave, and the theme.
-import { $, $$, on, onClick, onPage } from "./page.js";
+import { $, $$, copy, on, onClick, onPage } from "./page.js";
 
 const NOTICE_SECONDS = 6;
 let usingPointer = false;
@@ -38,6 +38,8 @@ on("drop", ".drop", (event, zone) => {
 });
 
 onClick("[data-dismiss]", (button) => button.parentNode.remove());
+
+onClick(".copyable [data-copy]", (button) => copy($("code", button.parentNode).textContent, button));
 
 onClick("[data-switch-theme]", () => {
   const { dataset } = document.documentElement;

@@ -7,6 +7,6 @@ import "./moment.js";
 import "./find.js";
 import "./suggestions.js";
 import "./live.js";
-import "./tooltips.js";
+import "./charts.js";
 import "./shortcuts.js";
 import "./controls.js";

@@ -3,6 +3,9 @@
 export const $ = (selector, within = document) => within.querySelector(selector);
 export const $$ = (selector, within = document) => [...within.querySelectorAll(selector)];
 
+/** The page is /embed, in another site's frame. */
+export const isEmbedded = "embedded" in document.documentElement.dataset;
+
 export function on(type, selector, handle) {
   document.addEventListener(type, (event) => {
     const element = event.target.closest?.(selector);
@@ -33,6 +36,38 @@ export function announce(text) {
   $("#announcer").textContent = text;
 }
 
+export function noticeOf(kind, text) {
+  const role = kind === "failure" ? "alert" : "status";
+  return Object.assign(document.createElement("p"), { className: `notice ${kind}`, textContent: text, role });
+}
+
+/** Say over the page what went wrong, until it is dismissed or the page is left. Returns the notice. */
+export function notify(text) {
+  $(".notices")?.remove();
+  const [notices, notice] = [$("#notices").content.firstElementChild.cloneNode(true), noticeOf("failure", text)];
+  notices.prepend(notice);
+  $("main").prepend(notices);
+  return notice;
+}
+
+/** Copy text, and have the button say so for a moment. */
+export async function copy(text, button) {
+  try {
+    await navigator.clipboard.writeText(text);
+  } catch {
+    return prompt("Copy this:", text); // There is no clipboard over plain http.
+  }
+  announce(`The ${button.dataset.copy} is copied.`);
+  button.lastChild.textContent = "Copied";
+  setTimeout(() => (button.lastChild.textContent = `Copy ${button.dataset.copy}`), 1500);
+}
+
+export function download(blob, name) {
+  const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(blob), download: name });
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
+
 export function clock(seconds) {
   const whole = Math.floor(seconds);
   const [hours, minutes] = [Math.floor(whole / 3600), Math.floor(whole / 60) % 60];
@@ -51,7 +86,7 @@ export function lastUpTo(count, keyAt, value) {
   return low - 1;
 }
 
-/** Storage may be forbidden, and nothing here depends on it. */
+/** Read a value, after writing it if one is given. Null if there is none, or storage is forbidden or full. */
 export function stored(storage, key, value) {
   try {
     if (value !== undefined) window[storage].setItem(`castsearch.${key}`, JSON.stringify(value));

@@ -8,6 +8,7 @@ from itertools import pairwise
 from castsearch.explore.trends import Period, Series, Trends
 
 MOST_POINTS = 4_000  # Each is a link, and a cell in the table.
+_GOLDEN_ANGLE = 137.508
 _MOST_TICKS, _FEWEST_YEARS = 8, 3
 _ROUND_YEARS, _ROUND_MONTHS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1_000, 2_000), (1, 2, 3, 6)
 
@@ -84,6 +85,11 @@ def _line(series: Series, ceiling: float) -> Line:
     bridges = "".join(f"M{_pair(before[-1])}L{_pair(after[0])}" for before, after in pairwise(runs))
     area = "".join(f"M{run[0][0]},100L{'L'.join(map(_pair, run))}V100Z" for run in runs)
     return Line(series, _path(runs), _path([run for run in runs if len(run) == 1]), bridges, area)
+
+
+def series_colour(line: int) -> str:
+    """Colour a line beyond the style sheet's eight. Steps of the golden angle never come back to a hue."""
+    return f"oklch({(0.55, 0.7)[line % 2]} 0.16 {line * _GOLDEN_ANGLE % 360:.1f})"
 
 
 def sparkline(shares: Sequence[float | None]) -> str:

@@ -12,7 +12,7 @@ from castsearch.jobs.report import DEFAULT_LATEST
 from castsearch.resources import resource_dir
 from castsearch.web.pages.assets import static_path
 from castsearch.web.rendering.addresses import Here, address
-from castsearch.web.rendering.charts import sparkline
+from castsearch.web.rendering.charts import series_colour, sparkline
 from castsearch.web.rendering.formats import FILTERS
 from castsearch.web.rendering.forms import form_token
 from castsearch.web.rendering.notices import forget_notices, waiting_notices
@@ -36,7 +36,7 @@ def templates(base_path: str) -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= FILTERS | {"sparkline": sparkline}
+    environment.filters |= FILTERS | {"sparkline": sparkline, "series_colour": series_colour}
     environment.globals |= {
         "url": partial(address, base_path),
         "static": base_path + static_path(),
