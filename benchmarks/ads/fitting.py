@@ -66,7 +66,10 @@ def _loose_edges(read: np.ndarray, at: int, cue: np.ndarray, evidence: Evidence)
     if len(after) and after[0] <= read[-1]:
         return starts, after[:1] - 1
     own = addresses[(addresses >= at) & (cue[addresses] <= cue[read[-1]] + 1)]
-    return starts, own[-1] + np.arange(3) if len(own) else np.flatnonzero(cue == cue[read[-1]])
+    if not len(own):
+        return starts, np.flatnonzero(cue == cue[read[-1]])
+    resumed = np.append(evidence.columns["return"][own[-1] + 1 : own[-1] + 3], True)  # A slogan may follow.
+    return starts, own[-1] + np.arange(resumed.argmax() + 1)
 
 
 def fit_weights(lessons: Sequence[Lesson], importance: np.ndarray) -> np.ndarray:

@@ -26,7 +26,15 @@ _OPENERS, _CLOSERS = ("credit", "lead_in"), ("address", "offer")
 _SIGNS = (*PHRASES, "sponsor", "repeated", "opens_turn", "closes_turn", "asks", "pitched", "chatty")
 _SUMS = (*WORD_KINDS, "words", "repeated_words", "sponsor", "opens_turn", "credit", "return", "own_plug", "asks")
 _HELD = ("credit", "lead_in", "address", "path", "offer", "call", "sign_off", "sponsor", "own_plug")
-_SETTING = ("sponsor_uses", "sponsor_elsewhere", "at_the_end", "repeated_around", "pitch_around", "chat_around")
+_SETTING = (
+    "sponsor_uses",
+    "sponsor_elsewhere",
+    "at_the_end",
+    "repeated_around",
+    "pitch_around",
+    "chat_around",
+    "turns_around",
+)
 _LENGTHS = ("none", "log", "excess")
 # The order of the numbers in a row.
 SIDE = (
@@ -113,7 +121,9 @@ class Evidence:
             inward = sides[int(opens[at])]
             near = inward[:, _SUMS.index("words")] <= AROUND / 20
             around = dict(zip(_SUMS, inward[near][-1, : len(_SUMS)] + sums[at], strict=True))
-            rates = [around[name] / max(around["words"], 1) for name in ("repeated_words", "pitch", "chat")]
+            rates = [
+                around[name] / max(around["words"], 1) for name in ("repeated_words", "pitch", "chat", "opens_turn")
+            ]
             uses = np.log1p(mentions[max(at - 12, 0) : at + 12].sum())
             own = [opens[at], not opens[at], *signs[at], uses, elsewhere, self._at_the_end[at], *rates]
             yield Anchor(at, np.array(own), *sides)

@@ -29,6 +29,6 @@ def find_ads(episodes: Sequence[Sequence[Said]], weights: np.ndarray | None = No
 def gather_evidence(episodes: Sequence[Sequence[Said]]) -> Iterator[list[tuple[list[Sentence], Evidence]]]:
     """Yield, for each episode, the excerpts that may hold a read, with what they show."""
     parts = [excerpts(segments) for segments in episodes]
-    repetition = Repetition(parts)
+    repetition = Repetition(parts, least=2)
     for segments, own in zip(episodes, parts, strict=True):
-        yield [(excerpt, Evidence(segments, excerpt, repetition.shares(excerpt, 2))) for excerpt in own]
+        yield [(excerpt, Evidence(segments, excerpt, repetition.shares(excerpt))) for excerpt in own]

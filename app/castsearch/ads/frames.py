@@ -14,9 +14,8 @@ from castsearch.text.fillers import SMALL_TALK
 EDGE = 2_500  # Characters at each end of an episode that are looked at,
 EDGE_SHARE = 0.25  # and their greatest share of it.
 MIDDLE = 400
-LEAST_EPISODES = 3
+LEAST_EPISODES, LEAST_SHARE = 3, 1 / 6  # That must say it. A stock greeting recurs by chance.
 LEAST_WORDS = 12
-REPEATED = 0.7  # The share of a sentence's words.
 
 _KINDS: tuple[Kind, Kind] = ("intro", "outro")
 
@@ -24,10 +23,10 @@ _KINDS: tuple[Kind, Kind] = ("intro", "outro")
 def find_frames(episodes: Sequence[Sequence[Said]], reads: Sequence[Sequence[Span]]) -> Iterator[list[Span]]:
     """Yield each episode's intros and outros, which lie outside its sponsor reads."""
     samples = [_samples(segments) for segments in episodes]
-    repetition = Repetition(samples)
+    repetition = Repetition(samples, max(LEAST_EPISODES, round(LEAST_SHARE * len(episodes))))
     for (*edges, middle), taken in zip(samples, reads, strict=True):
         # A rerun, or another copy of a file, repeats its middle too.
-        if 2 * np.sum(repetition.shares(middle, LEAST_EPISODES) >= REPEATED) > len(middle):
+        if 2 * np.sum(repetition.shares(middle)) > len(middle):
             yield []
         else:
             yield [
@@ -55,9 +54,12 @@ def _samples(segments: Sequence[Said]) -> list[list[Sentence]]:
 
 
 def _frames(kind: Kind, edge: Sequence[Sentence], repetition: Repetition, reads: Sequence[Span]) -> Iterator[Span]:
-    """Repeated runs of sentences that greet, thank or speak of the show. A repeated news story does none of that."""
+    """Repeated runs of sentences that greet, thank or speak of the show. A repeated news story does none of that.
+
+    Every word must be repeated, so that a sentence which names this week's guest stays ordinary speech.
+    """
     free = np.array([not any(read.start <= each.start < read.end for read in reads) for each in edge], bool)
-    for first, beyond in runs((repetition.shares(edge, LEAST_EPISODES) >= REPEATED) & free):
+    for first, beyond in runs((repetition.shares(edge) == 1) & free):
         words = [word for sentence in edge[first:beyond] for word in sentence.words]
         if len(words) >= LEAST_WORDS and not SMALL_TALK.isdisjoint(words):
             yield Span(kind, edge[first].start, edge[beyond - 1].end)

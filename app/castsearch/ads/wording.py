@@ -28,7 +28,7 @@ def _any_of(*phrases: str) -> re.Pattern[str]:
 PHRASES = {
     # Says that what follows is paid for.
     "credit": _any_of(
-        f"brought to you {_ADVERB}(?:today )?by",
+        f"(?<! not )brought to you {_ADVERB}(?:today )?by",
         f"(?:this|the|our|{_TODAYS})(?: \\w+)? {_SHOW}(?: of(?: \\w+){{1,5}})? (?:is |was |are |has been )?{_ADVERB}"
         f"(?:sponsored|supported|presented|powered|made possible|underwritten) {_ADVERB}by",
         f"(?:we are|we ?re) {_ADVERB}(?:sponsored|supported) (?:today|this week) by",
@@ -94,6 +94,7 @@ PHRASES = {
         "(?:find|follow|reach|email|contact|dm|ping) (?:me|us|you)",
         "(?:my|our) (?:website|site|blog|book|newsletter|email)",
         "on (?:twitter|linkedin|github|mastodon|instagram|youtube)|patreon|re hiring|subscriber?|rating|for listening",
+        "(?:github|twitter|linkedin|youtube|facebook) dot com|dot gov|sponsors in the description",
         "(?:this|the) (?:call|webcast)|press release|investor relations",
     ),
 }
