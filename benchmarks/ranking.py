@@ -3,8 +3,9 @@
     python -m benchmarks.ranking SETS ARCHIVES [--fit]
 
 SETS holds a folder for each set (see relevance.py). ARCHIVES holds an archive of the same name for each, which is
-built here if it is missing. The first row is from whole searches. For the others, the ranker's candidates and signals
-are kept, and only its scoring and reranking are repeated. --fit writes the new weights to weights.toml.
+built here if it is missing. Only the queries that name a subject are taken; questions.py covers the others. The first
+row is from whole searches. For the rest, the ranker's candidates and signals are kept, and only its scoring and
+reranking are repeated. --fit writes the new weights to weights.toml.
 """
 
 import argparse
@@ -16,24 +17,20 @@ from unittest import mock
 
 import numpy as np
 
-from benchmarks.relevance import items_found, load_queries, ndcg, ndcg_of_items
-from castsearch.archive import open_archive
+from benchmarks.relevance import items_found, load_queries, ndcg, ndcg_of_found
+from castsearch import Castsearch
 from castsearch.index.snapshot import Snapshot
-from castsearch.jobs.progress import Progress
-from castsearch.jobs.report import AddOptions
-from castsearch.live import LiveSearch
 from castsearch.search import engine, weights
 from castsearch.search.best import candidates, rank
 from castsearch.search.best.signals import CandidateFeatures
-from castsearch.search.filters import scope_of
+from castsearch.search.filters import Scope, scope_of
 from castsearch.search.modes.by_topic import topics_of_query
 from castsearch.search.query import parse_query
+from castsearch.search.questions.understand import Question, understand
 from castsearch.search.request import Filters, SearchRequest
-from castsearch.settings import read_settings
-from castsearch.sources.add import add_sources
 from castsearch.store import listings
-from castsearch.sync import sync_archive
 
+FEWEST_QUERIES = 20
 SIGNAL_GROUPS = {
     "BM25 and coverage": ("bm25", "coverage", "distinction"),
     "Proximity": ("pairs", "proximity", "lead"),
@@ -59,37 +56,56 @@ class Case:
         if self.features is None:
             return 0.0
         order, _ = rank.rerank(self.snapshot.catalog, self.features, rank.score(self.features))
-        return ndcg_of_items([self.found[at] for at in order[:10]], len(self.judged["relevant"]))
+        return ndcg_of_found([self.found[at] for at in order[:10]], self.judged)
 
     def searched_ndcg(self) -> float:
-        hits = engine.search(self.snapshot, SearchRequest(self.judged["text"])).hits
+        hits = engine.search(self.snapshot, request_for(self.snapshot, self.judged)).hits
         return ndcg([(hit.episode.title, hit.start, hit.end) for hit in hits], self.judged)
 
 
 Cases = dict[str, list[Case]]
 
 
-def collect(folder: Path, data_dir: Path, most: int) -> Cases:
+def open_snapshot(folder: Path, data_dir: Path) -> Snapshot:
     is_new = not data_dir.exists()
-    archive = open_archive(read_settings({"CASTSEARCH_DATA_DIR": str(data_dir)}))
+    archive = Castsearch(data_dir)
     if is_new:
-        add_sources(archive, [str(folder / "episodes")], AddOptions(), Progress(on_screen=True))
-        sync_archive(archive, Progress(on_screen=True))
-    live = LiveSearch(archive.database, archive.settings)
-    live.refresh()
-    snapshot, cases = live.snapshot(owner=True), defaultdict(list)
+        archive.add(folder / "episodes")
+        archive.sync()
+    return archive.runtime.snapshot(owner=True)
+
+
+def request_for(snapshot: Snapshot, judged: dict) -> SearchRequest:
+    if "within" not in judged:
+        return SearchRequest(judged["text"])
+    with snapshot.database.read() as connection:
+        (episode,) = (
+            each for each in listings.newest_episodes(connection, True, None) if each.title == judged["within"]
+        )
+    return SearchRequest(judged["text"], filters=Filters(episode_id=episode.id))
+
+
+def question_of(snapshot: Snapshot, judged: dict) -> tuple[Scope, Question | None]:
+    query = parse_query(judged["text"])
+    scope = scope_of(snapshot, query, request_for(snapshot, judged).filters)
+    return scope, understand(scope, query)
+
+
+def collect(folder: Path, data_dir: Path, most: int) -> Cases:
+    snapshot, cases = open_snapshot(folder, data_dir), defaultdict(list)
     for judged in load_queries(folder, most):
-        query = parse_query(judged["text"])
-        scope = scope_of(snapshot, query, Filters())
+        query, (scope, question) = parse_query(judged["text"]), question_of(snapshot, judged)
+        if question is not None:
+            continue
         _, features = rank.candidates_of(scope, query, topics_of_query(snapshot, query).weights)
         ids = snapshot.catalog.rows["segment_id"][features.rows].tolist() if features else []
-        with archive.database.read() as connection:
+        with snapshot.database.read() as connection:
             stored = listings.segments_in_context(connection, ids, owner=True)
         places = [(stored[each].title, stored[each].start / 1000, stored[each].end / 1000) for each in ids]
         name = folder.name if judged["group"] == "all" else f"{folder.name}, {judged['group']}"
         found = [items_found(place, judged) for place in places]
         cases[name].append(Case(snapshot, judged, features, found))
-    return dict(cases)
+    return {name: group for name, group in cases.items() if len(group) >= FEWEST_QUERIES}
 
 
 def score(cases: Cases, tried: dict[str, float], measure=Case.ndcg) -> list[float]:

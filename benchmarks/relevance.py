@@ -1,7 +1,8 @@
 """Judged queries, and nDCG@10 over them.
 
 A set is a folder with `episodes/` and `queries.jsonl`. Each query has its `text`, a `group`, and `relevant` items:
-an episode's title and spans in seconds.
+an episode's title and spans in seconds. It may have `any` (one item is enough), `within` (the title of the episode in
+which it is asked) and `answer` (words that a snippet should show).
 """
 
 import json
@@ -43,4 +44,10 @@ def ndcg_of_items(found: list[list[int]], relevant: int) -> float:
 
 
 def ndcg(hits: list[Place], query: dict) -> float:
-    return ndcg_of_items([items_found(hit, query) for hit in hits[:10]], len(query["relevant"]))
+    return ndcg_of_found([items_found(hit, query) for hit in hits[:10]], query)
+
+
+def ndcg_of_found(found: list[list[int]], query: dict) -> float:
+    if query.get("any"):
+        return ndcg_of_items([[0] * bool(items) for items in found], 1)
+    return ndcg_of_items(found, len(query["relevant"]))

@@ -11,12 +11,15 @@ from dataclasses import replace
 import numpy as np
 import tantivy
 
+from castsearch.encoders.choice import embedding_model
+from castsearch.encoders.cross_encoder import load_cross_encoder
+from castsearch.encoders.embedding import Encoder, load_encoder
+from castsearch.encoders.loaded import LoadedModel
 from castsearch.explore.shares import rising_topics, sparklines
 from castsearch.index import seal
 from castsearch.index.cache import Cache, caches
 from castsearch.index.catalog import Catalog, Manifest
 from castsearch.index.embeddings import VectorSpace, with_vectors
-from castsearch.index.encoder import Encoder
 from castsearch.index.snapshot import Snapshot
 from castsearch.index.topic_space import TopicSpace
 from castsearch.search.engine import search
@@ -31,7 +34,6 @@ from castsearch_ingest.errors import Unavailable
 
 _POLL_SECONDS = 0.5
 _RETRY_SECONDS = 2
-_DOWNLOAD_RETRY_SECONDS = 600
 _CHECK_AGAIN_SECONDS = 60
 _GRACE_SECONDS = 2  # For the index to drop what was withdrawn, before visitors are refused.
 log = logging.getLogger(__name__)
@@ -43,8 +45,8 @@ class LiveSearch:
         self._snapshots: dict[bool, Snapshot] = {}
         self._paged: dict[bool, dict[int, Snapshot]] = {False: {}, True: {}}
         self._refreshing = threading.Lock()
-        self._encoder: Encoder | None = None
-        self._next_download = 0.0
+        self._encoder, self._reranker = LoadedModel(load_encoder), LoadedModel(load_cross_encoder)
+        self._encoder_name: str | None = None  # None until there are vectors to compare a query with.
         self._serving = False
         self._suspect = self._damaged = False
         self._next_check = 0.0
@@ -91,6 +93,7 @@ class LiveSearch:
     def following(self) -> Iterator[None]:
         """Take the first snapshots, then keep them current from a thread."""
         self._serving, stopping = True, threading.Event()
+        self._encoder.may_download = self._reranker.may_download = True
         try:
             self._check_thoroughly()
             self.refresh(wait=False)
@@ -162,7 +165,7 @@ class LiveSearch:
         manifest = snapshot.catalog.manifest
         if manifest.archive_uid != about.uid or not seal.is_untouched(snapshot.catalog.files):
             return False
-        lacks_encoder = snapshot.vectors is not None and snapshot.encoder is not self._encoder_if_here()
+        lacks_encoder = snapshot.encoder is not self._encoder.get(self._encoder_name)
         return snapshot.change == about.last_change <= manifest.position[0] and not lacks_encoder
 
     def _take_all(self, current: list[Cache], audiences: tuple[bool, ...]) -> None:
@@ -182,7 +185,8 @@ class LiveSearch:
             earlier = None
         with self._database.read() as connection:
             model_id = models.current_id(connection, owner)
-            embeddings = self._vectors(connection, catalog, earlier)
+            self._encoder_name = vectors.latest_model(connection) and embedding_model(connection, self._settings)
+            encoder = self._encoder.get(self._encoder_name)
             return Snapshot(
                 database=self._database,
                 owner=owner,
@@ -194,31 +198,11 @@ class LiveSearch:
                 space=_topic_space(connection, model_id, catalog, earlier) if model_id else None,
                 topics=topics.of_model(connection, model_id) if model_id else [],
                 topics_are_private=not model_id and models.current_id(connection, owner=True) is not None,
-                vectors=embeddings,
+                vectors=_vectors(connection, catalog, encoder, earlier) if encoder else None,
                 paged=self._paged[owner],
-                encoder=self._encoder_if_here() if embeddings else None,
+                encoder=encoder,
+                reranker=lambda: self._reranker.get(self._settings.reranking_model if encoder else None),
             )
-
-    def _vectors(self, connection: Connection, catalog: Catalog, earlier: Snapshot | None) -> VectorSpace | None:
-        if not (model := self._settings.embedding_model):
-            return None
-        if earlier is None:
-            return with_vectors(None, catalog, vectors.since(connection, model, 0, 0))
-        stored = vectors.since(connection, model, earlier.change, earlier.catalog.manifest.position[0] - 1)
-        return with_vectors(earlier.vectors, catalog, stored)
-
-    def _encoder_if_here(self) -> Encoder | None:
-        """Return the encoder if it is on this machine. A server that lacks it fetches it in the background."""
-        if self._encoder is None and time.monotonic() >= self._next_download:
-            self._next_download = time.monotonic() + _DOWNLOAD_RETRY_SECONDS
-            self._load_encoder(download=False)
-            if self._encoder is None and self._serving:
-                threading.Thread(target=self._load_encoder, args=(True,), daemon=True).start()
-        return self._encoder
-
-    def _load_encoder(self, download: bool) -> None:
-        with contextlib.suppress(Unavailable):
-            self._encoder = Encoder(self._settings.embedding_model or "", download=download)
 
 
 def warm_up(snapshot: Snapshot) -> None:
@@ -227,8 +211,10 @@ def warm_up(snapshot: Snapshot) -> None:
         row = int(np.argmax(catalog.row_lengths * catalog.live_rows))
         words = [catalog.vocabulary.words[token] for token in catalog.tokens_of(row)[:12]]
         first_page = f"0.{snapshot.last_segment_id}"  # With a cursor, the snapshot is not kept for paging.
-        # Words that are there, a number and a name that is not: between them they take every path.
-        search(snapshot, SearchRequest(" ".join([*words, "20", "Kestrelwick"]), limit=1, cursor=first_page))
+        # Words that are there, a number and a name that is not, as a subject and as a question, take every path.
+        subject = [*words[:3], "20", "Kestrelwick"]
+        for query in (subject, ["how", "many", *words, *subject[-2:]]):
+            search(snapshot, SearchRequest(" ".join(query), limit=1, cursor=first_page))
     _ = catalog.term_counts, snapshot.space and snapshot.space.top_rows
     rising_topics(snapshot)
     sparklines(snapshot)
@@ -244,6 +230,15 @@ def _open(cache: Cache, earlier: Snapshot | None) -> tuple[Catalog, tantivy.Sear
         earlier.catalog.manifest = manifest  # Only the position has moved.
         return earlier.catalog, earlier.searcher
     return cache.open()
+
+
+def _vectors(
+    connection: Connection, catalog: Catalog, encoder: Encoder, earlier: Snapshot | None
+) -> VectorSpace | None:
+    earlier = earlier if earlier and earlier.encoder is encoder else None
+    since = (earlier.change, earlier.catalog.manifest.position[0] - 1) if earlier else (0, 0)
+    stored = vectors.since(connection, encoder.fingerprint, *since)
+    return with_vectors(earlier.vectors if earlier else None, catalog, encoder.calibration, stored)
 
 
 def _topic_space(connection: Connection, model_id: int, catalog: Catalog, earlier: Snapshot | None) -> TopicSpace:

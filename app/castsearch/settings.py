@@ -79,7 +79,8 @@ class Settings:
     sync_minutes: float = _setting("SYNC_MINUTES", "30", _amount)
     speech_model: str | None = _setting("SPEECH_MODEL", "openai/whisper-base", _model)
     free_disk_gb: float = _setting("FREE_DISK_GB", "2", _amount)
-    embedding_model: str | None = _setting("EMBEDDING_MODEL", "Xenova/all-MiniLM-L6-v2", _model)
+    given_embedding_model: str | None = _setting("EMBEDDING_MODEL", None)
+    given_reranking_model: str | None = _setting("RERANKING_MODEL", "cross-encoder/ms-marco-MiniLM-L6-v2", _model)
     allowed_hosts: tuple[str, ...] = _setting("ALLOWED_HOSTS", "", _names)
     trusted_proxies: tuple[str, ...] = _setting("TRUSTED_PROXIES", "127.0.0.1 ::1", _names)
     searches_per_minute: int = _setting("SEARCHES_PER_MINUTE", "0", _count)
@@ -91,6 +92,15 @@ class Settings:
     @property
     def database_url(self) -> str:
         return self.given_database_url or f"sqlite:///{self.data_dir / 'castsearch.db'}"
+
+    @property
+    def embedding_model(self) -> str | None:
+        """The model for English, or None if no text model may be used. encoders/choice.py has the archive's own."""
+        return _model(self.given_embedding_model or "Xenova/all-MiniLM-L6-v2")
+
+    @property
+    def reranking_model(self) -> str | None:
+        return self.embedding_model and self.given_reranking_model
 
     @property
     def base_path(self) -> str:

@@ -16,7 +16,10 @@ _SHORTEST_SHARE = 0.5  # Of an even piece: neither a piece nor what remains is s
 # What a break is worth, against a cost of 1 for lying half a piece away from the ideal place.
 _SENTENCE_WORTH, _CLAUSE_WORTH, _CUE_WORTH, _WORTH_PER_SECOND, _MOST_PAUSE_WORTH = 2.0, 0.6, 1.0, 1.5, 2.0
 _CLAUSE_MARKS, _WIDE_MARKS = ",;:—–،，、；", "。！？，、；"
-_BREAK = re.compile(rf"[.!?…؟।。！？{_CLAUSE_MARKS}](?:[\"'”’»)\]]* |(?<=[{_WIDE_MARKS}])[」』”）]* ?)")
+_SENTENCE_MARKS = ".!?…؟।。！？"
+_AFTER_MARK = rf"(?:[\"'”’»)\]]* |(?<=[{_WIDE_MARKS}])[」』”）]* ?)"
+_BREAK = re.compile(f"[{_SENTENCE_MARKS}{_CLAUSE_MARKS}]{_AFTER_MARK}")
+_SENTENCE_BREAK = re.compile(f"[{_SENTENCE_MARKS}]{_AFTER_MARK}")
 _ABBREVIATIONS = {"Mr", "Mrs", "Ms", "Dr", "Prof", "St", "vs", "e.g", "i.e", "U.S", *"ABCDEFGHJKLMNOPQRSTUVWXYZ"}
 
 
@@ -58,7 +61,7 @@ def _best_break(text: str, pauses: Sequence[tuple[int, int]], first: int, last: 
         mark, after = found.span()
         if text[mark] in _CLAUSE_MARKS:
             worth[after] = _CLAUSE_WORTH
-        elif not (text[mark] == "." and text[max(mark - 5, 0) : mark].rpartition(" ")[2] in _ABBREVIATIONS):
+        elif not _ends_abbreviation(text, mark):
             worth[after] = _SENTENCE_WORTH
     by_offset = itemgetter(0)
     for offset, pause in pauses[bisect_left(pauses, first, key=by_offset) : bisect_right(pauses, last, key=by_offset)]:
@@ -66,3 +69,12 @@ def _best_break(text: str, pauses: Sequence[tuple[int, int]], first: int, last: 
     if worth:
         return max(worth, key=lambda offset: worth[offset] - 2 * abs(offset - ideal) / even)
     return text.rfind(" ", first - 1, ideal) + 1 or text.find(" ", ideal, last) + 1 or ideal
+
+
+def sentence_starts(text: str) -> list[int]:
+    """Return the offset at which each sentence after the first begins."""
+    return [found.end() for found in _SENTENCE_BREAK.finditer(text) if not _ends_abbreviation(text, found.start())]
+
+
+def _ends_abbreviation(text: str, mark: int) -> bool:
+    return text[mark] == "." and text[max(mark - 5, 0) : mark].rpartition(" ")[2] in _ABBREVIATIONS

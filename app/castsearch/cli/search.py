@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, get_args
 import click
 
 from castsearch.cli.common import open_archive, printable
-from castsearch.search.request import MOST_HITS, Filters, Mode, SearchRequest, Sort
+from castsearch.search.request import MOST_HITS, Filters, Grouping, Mode, SearchRequest, Sort
 from castsearch.text.clock import clock
 
 if TYPE_CHECKING:
@@ -21,18 +21,29 @@ if TYPE_CHECKING:
 @click.option("--from", "date_from", metavar="DATE", help="From this year, month or day.")
 @click.option("--to", "date_to", metavar="DATE", help="Up to and including this year, month or day.")
 @click.option("--sort", type=click.Choice(get_args(Sort)), default="relevance", show_default=True)
+@click.option("--group", type=click.Choice(get_args(Grouping)), help="Gather the hits under each episode or speaker.")
+@click.option("--any-speaker", is_flag=True, help="Read a speaker's name in a question as ordinary words.")
 @click.option("--limit", type=click.IntRange(1, MOST_HITS), default=10, show_default=True)
 @click.option("--cursor", help="The previous page's next_cursor.")
 @click.option("--json", "as_json", is_flag=True, help="Print the API's answer.")
 def search(
-    query: tuple[str, ...], mode: Mode, sort: Sort, limit: int, cursor: str | None, as_json: bool, **filters: Any
+    query: tuple[str, ...],
+    mode: Mode,
+    sort: Sort,
+    limit: int,
+    cursor: str | None,
+    group: Grouping | None,
+    any_speaker: bool,
+    as_json: bool,
+    **filters: Any,
 ) -> None:
     """Search the archive, private shows included, with no server."""
     from castsearch.search.answer import to_json
 
     if unknown := [word for word in query if word.startswith("--") and len(query) > 1]:
         raise click.NoSuchOption(unknown[0])
-    answer = open_archive().answer(SearchRequest(" ".join(query), mode, Filters(**filters), sort, limit, cursor))
+    asked = (" ".join(query), mode, Filters(**filters), sort, limit, cursor)
+    answer = open_archive().answer(SearchRequest(*asked, group=group, infer_speaker=not any_speaker))
     if as_json:
         click.echo(to_json(answer))
     else:
@@ -40,7 +51,13 @@ def search(
 
 
 def _print_answer(answer: "SearchAnswer") -> None:
-    for hit in answer.hits:
+    if answer.understood and answer.understood.label:
+        click.secho(printable(answer.understood.label) + " (--any-speaker turns this off)\n", dim=True)
+    for group in answer.groups or ():
+        click.secho(printable(f"{group.name or 'Unnamed speaker'} ({group.count:,})") + "\n", underline=True)
+        for hit in group.hits:
+            _print_hit(hit)
+    for hit in () if answer.groups else answer.hits:
         _print_hit(hit)
     if answer.note:
         click.echo(f"{answer.note}\n")
@@ -62,6 +79,8 @@ def _print_hit(hit: "Hit") -> None:
     click.echo(
         click.style(printable(episode.title), bold=True) + printable("".join(f" · {each}" for each in about if each))
     )
+    if hit.asked:
+        click.secho(printable(f"  {hit.asked.speaker or 'Asked'}: {hit.asked.text}"), italic=True)
     click.echo(f"  {text}")
     click.secho(
         printable(f"  {'. '.join(reason.text for reason in hit.reasons)} (episode {episode.id})") + "\n", dim=True

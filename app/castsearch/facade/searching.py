@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import accumulate
 from typing import get_args
 
 from castsearch.facade.base import cached_per_snapshot, check_choice, check_range
 from castsearch.facade.browsing import Browsing
-from castsearch.facade.records import Sample
+from castsearch.facade.records import Sample, Segment
 from castsearch.search.answer import Hit, SearchAnswer
-from castsearch.search.request import MOST_HITS, Filters, Mode, SearchRequest, Sort
+from castsearch.search.request import MOST_HITS, Filters, Grouping, Mode, SearchRequest, Sort
 from castsearch.store import listings
 
 Names = int | str | Iterable[int | str]  # One id, title or name, or several.
 
 _SAMPLES, _OPENING_SEGMENTS = 3, 6
+_CONTEXT_SEGMENTS, _CONTEXT_CHARACTERS = 4, 440
 
 
 class Searching(Browsing):
@@ -33,15 +35,20 @@ class Searching(Browsing):
         cursor: str | None = None,
         counts: bool = False,
         related: bool | None = None,
+        group: Grouping | None = None,
+        infer_speaker: bool = True,
     ) -> SearchAnswer:
         """Return one page of hits, and the query's top topics. docs/searching.md has the query language and modes.
 
         Dates are a year, month or day, such as "2024-06", and both ends are included. `cursor` is the previous
         answer's `next_cursor`. With `counts`, the hits are also counted by show and by speaker. `related` says
         whether to list hits that do not say the whole query; by default, a list by date has none.
+        `group` gives `groups`, which `limit` counts. Without `infer_speaker`, a name in a question is only words.
         """
         filters = Filters(as_names(show), as_names(speaker), date_from, date_to, episode)
-        return self.answer(SearchRequest(query, mode, filters, sort, limit, cursor, counts, related))
+        return self.answer(
+            SearchRequest(query, mode, filters, sort, limit, cursor, counts, related, group, infer_speaker)
+        )
 
     def answer(self, request: SearchRequest) -> SearchAnswer:
         """Run a search that is already put together."""
@@ -54,6 +61,16 @@ class Searching(Browsing):
         from castsearch.search import engine
 
         return engine.every_hit(self._snapshot, _checked(request))
+
+    def context(self, segment_id: int) -> list[Segment]:
+        """Return a segment among its neighbours: about 80 words to each side, in whole segments."""
+        own = self.segment_in_context(segment_id)
+        first = max(own.position - _CONTEXT_SEGMENTS, 0)
+        near, at = (
+            self.segments(own.episode_id, first, own.position - first + 1 + _CONTEXT_SEGMENTS),
+            own.position - first,
+        )
+        return [*_nearest(near[:at][::-1])[::-1], *near[at : at + 1], *_nearest(near[at + 1 :])]
 
     def suggest(self, typed: str, limit: int = 8) -> list[str]:
         """Complete the last word, show or speaker of a query."""
@@ -89,9 +106,16 @@ class Searching(Browsing):
         return samples
 
 
+def _nearest(segments: list[Segment]) -> list[Segment]:
+    before = accumulate((len(each.text) for each in segments), initial=0)
+    return [each for each, length in zip(segments, before, strict=False) if length < _CONTEXT_CHARACTERS]
+
+
 def _checked(request: SearchRequest) -> SearchRequest:
     check_choice("mode", request.mode, get_args(Mode))
     check_choice("sort", request.sort, get_args(Sort))
+    if request.group is not None:
+        check_choice("group", request.group, get_args(Grouping))
     check_range("limit", request.limit, 1, MOST_HITS)
     return request
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from castsearch.encoders.calibration import Calibration
 from castsearch.index.catalog import Catalog
 from castsearch.index.kernels import cosines, sign_distances
 from castsearch.store.derived.vectors import StoredVectors
@@ -15,26 +16,38 @@ _SHORTLIST_FACTOR = 12
 @dataclass(frozen=True, eq=False)
 class VectorSpace:
     catalog: Catalog
+    calibration: Calibration
     vectors: np.ndarray  # int8 (passages, dimensions)
     scales: np.ndarray  # One over each vector's length; zero where there is none yet.
     signs: np.ndarray  # One bit a dimension, as uint64: an eighth of the memory to scan.
 
     def similarities(self, query: np.ndarray, passages: np.ndarray) -> np.ndarray:
-        return cosines(self.vectors, self.scales, query.astype(np.float32), passages.astype(np.int64))
+        """Return calibrated cosines, and 0 for a passage that has no vector yet."""
+        query = self.calibration.centred(query)
+        found = cosines(self.vectors, self.scales, query.astype(np.float32), passages.astype(np.int64))
+        return self.calibration.scaled(found, query) * (self.scales[passages] > 0)
+
+    def similarities_or_usual(self, query: np.ndarray, passages: np.ndarray, most: float) -> np.ndarray:
+        """Give a passage that waits for its vector the others' median, so that it is neither helped nor harmed."""
+        found, embedded = self.similarities(query, passages), self.scales[passages] > 0
+        return np.where(embedded, found, min(np.median(found[embedded]), most)) if embedded.any() else found
 
     def nearest(self, query: np.ndarray, entries: np.ndarray, most: int) -> np.ndarray:
-        """The passages closest to a unit vector, among these episodes."""
+        """Return the passages closest to a unit vector, among these episodes."""
         allowed = np.repeat(entries, self.catalog.entries["passages"]) & (self.scales > 0)
-        distances, radius = sign_distances(self.signs, _signs(query[None])[0], allowed, most * _SHORTLIST_FACTOR)
+        (signs,) = _signs(self.calibration.centred(query)[None])
+        distances, radius = sign_distances(self.signs, signs, allowed, most * _SHORTLIST_FACTOR)
         shortlist = np.flatnonzero(distances <= radius)
         return shortlist[np.argsort(-self.similarities(query, shortlist), kind="stable")[:most]]
 
 
-def with_vectors(earlier: VectorSpace | None, catalog: Catalog, stored: Iterable[StoredVectors]) -> VectorSpace | None:
+def with_vectors(
+    earlier: VectorSpace | None, catalog: Catalog, calibration: Calibration, stored: Iterable[StoredVectors]
+) -> VectorSpace | None:
     """Add stored vectors to those of an earlier state of the same catalog. Filling a gap in place harms no reader."""
     space = earlier
     if earlier and earlier.catalog is not catalog:
-        space = _empty(catalog, earlier.vectors.shape[1])
+        space = _empty(catalog, calibration, earlier.vectors.shape[1])
         for name in ("vectors", "scales", "signs"):
             getattr(space, name)[: len(earlier.scales)] = getattr(earlier, name)
     for each in stored:
@@ -43,16 +56,19 @@ def with_vectors(earlier: VectorSpace | None, catalog: Catalog, stored: Iterable
             continue
         first, count = catalog.entries[["first_passage", "passages"]][entry].tolist()
         vectors = np.frombuffer(each.data, np.int8).reshape(count, -1)
-        space = space or _empty(catalog, vectors.shape[1])
-        space.vectors[first : first + count], space.signs[first : first + count] = vectors, _signs(vectors)
-        space.scales[first : first + count] = 1 / np.sqrt(np.einsum("ij,ij->i", vectors, vectors, dtype=np.int32))
+        space = space or _empty(catalog, calibration, vectors.shape[1])
+        lengths, own = np.sqrt(np.einsum("ij,ij->i", vectors, vectors, dtype=np.int32)), slice(first, first + count)
+        centre = calibration.passage_centre
+        space.vectors[own] = vectors
+        space.signs[own] = _signs(vectors if centre is None else vectors - lengths[:, None] * centre)
+        space.scales[own] = 1 / lengths
     return space
 
 
-def _empty(catalog: Catalog, dimensions: int) -> VectorSpace:
+def _empty(catalog: Catalog, calibration: Calibration, dimensions: int) -> VectorSpace:
     count = catalog.passage_count
     vectors, signs = np.zeros((count, dimensions), np.int8), np.zeros((count, dimensions // 64), np.uint64)
-    return VectorSpace(catalog, vectors, np.zeros(count, np.float32), signs)
+    return VectorSpace(catalog, calibration, vectors, np.zeros(count, np.float32), signs)
 
 
 def _signs(vectors: np.ndarray) -> np.ndarray:

@@ -1,15 +1,16 @@
 """Everything that one request reads: one index, one model, and one audience's view of them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 import tantivy
 
+from castsearch.encoders.cross_encoder import CrossEncoder
+from castsearch.encoders.embedding import Encoder
 from castsearch.index.catalog import Catalog
 from castsearch.index.embeddings import VectorSpace
-from castsearch.index.encoder import Encoder
 from castsearch.index.topic_space import TopicSpace
 from castsearch.store.database import Database
 from castsearch.store.derived.topics import StoredTopic
@@ -32,6 +33,7 @@ class Snapshot:
     topics_are_private: bool  # There is a model, but not for this audience.
     vectors: VectorSpace | None
     encoder: Encoder | None
+    reranker: Callable[[], CrossEncoder | None]  # It is loaded by the first question.
     paged: dict[int, "Snapshot"]  # Shared with its successors: those that gave out a cursor, by last_segment_id.
 
     def remember_for_paging(self) -> None:

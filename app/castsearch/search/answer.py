@@ -7,6 +7,7 @@ from typing import Any, Literal
 import orjson
 
 Span = tuple[int, int]  # Start and end, in characters (code points).
+Role = Literal["says", "named", "about"]  # "What did X say", "how did X begin", "what do people say about X".
 
 
 def to_json(value: Any) -> bytes:
@@ -35,7 +36,7 @@ class EpisodeRef:
 class Reason:
     """Why a hit is in the list."""
 
-    kind: Literal["words", "form", "sound", "topic", "meaning", "filter"]
+    kind: Literal["words", "form", "sound", "topic", "meaning", "reply", "filter"]
     text: str
     topic_id: int | None = None
 
@@ -44,6 +45,14 @@ class Reason:
 class Snippet:
     text: str
     highlights: list[Span]
+
+
+@dataclass(frozen=True)
+class Asked:
+    """The question that a segment replies to."""
+
+    speaker: str | None
+    text: str
 
 
 @dataclass(frozen=True)
@@ -58,6 +67,7 @@ class Hit:
     score: float
     highlights: list[Span]
     snippet: Snippet
+    asked: Asked | None  # Only when the query is a question.
     reasons: list[Reason]
     url: str  # The transcript at this place. It outlives the segment.
     audio_url: str | None  # The whole recording.
@@ -116,6 +126,25 @@ class SpeakerMatch:
 
 
 @dataclass(frozen=True)
+class Understood:
+    """How a query was read as a question."""
+
+    terms: list[str]  # Its words, without those that only put the question or name the speaker.
+    speaker: str | None
+    role: Role | None
+    label: str | None  # "Said by Ada Byron". `infer_speaker=false` takes it away.
+    reranked: bool  # Whether the reranker read the leading hits.
+
+
+@dataclass(frozen=True)
+class Group:
+    name: str | None  # The episode's title, or the speaker.
+    episode_id: int | None
+    count: int  # Its hits among the list's first 1,000.
+    hits: list[Hit]  # The first three.
+
+
+@dataclass(frozen=True)
 class SearchAnswer:
     query: str
     mode: str
@@ -130,3 +159,5 @@ class SearchAnswer:
     did_you_mean: str | None
     episodes: list[EpisodeMatch]  # Those whose title or notes match.
     speakers: list[SpeakerMatch]  # Those whose name matches.
+    understood: Understood | None  # Null unless `best` read the query as a question.
+    groups: list[Group] | None  # With `group`: the same hits, in their groups.

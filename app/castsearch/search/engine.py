@@ -5,10 +5,11 @@ from dataclasses import replace
 
 from castsearch.index.snapshot import Snapshot
 from castsearch.search import matching
-from castsearch.search.answer import Hit, SearchAnswer
+from castsearch.search.answer import Group, Hit, SearchAnswer
 from castsearch.search.concepts import concepts_of
 from castsearch.search.counts import count_hits
 from castsearch.search.filters import Scope, scope_of
+from castsearch.search.grouping import GROUPED_HITS, group_rows, groups_of
 from castsearch.search.hits import build_hits
 from castsearch.search.listing import HitList, list_hits
 from castsearch.search.mentions import unsaid_words
@@ -35,12 +36,13 @@ def search(snapshot: Snapshot, request: SearchRequest) -> SearchAnswer:
     snapshot = snapshot.as_of(last_segment_id) if request.cursor else snapshot
     scope, topics = _scope(snapshot, query, request, last_segment_id), topics_of_query(snapshot, query)
     listed, limit = list_hits(scope, query, request, topics.weights), min(request.limit, DEEPEST_HIT - offset)
-    rows, scores = listed.stretch(offset, limit + 1)
-    hits = build_hits(snapshot, rows[:limit], scores[:limit], listed.ranking.explain)
-    more = len(rows) > limit and offset + limit < DEEPEST_HIT
+    hits, groups, more = _page(listed, request, offset, limit)
+    more &= offset + limit < DEEPEST_HIT
     if more and not request.cursor:
         snapshot.remember_for_paging()
     unsaid, sounds = unsaid_words(snapshot, query), listed.ranking.sound_matches
+    if understood := listed.ranking.understood:
+        unsaid = [word for word in unsaid if word in understood.terms]
     if sounds is None and (request.counts or unsaid):  # Other modes listen only when that is likely to be of use.
         sounds = listen_for(scope, query)
     why_empty = topics.note if request.mode == "topic" and topics.weights is None else None
@@ -63,6 +65,8 @@ def search(snapshot: Snapshot, request: SearchRequest) -> SearchAnswer:
         did_you_mean=did_you_mean(snapshot.catalog, typed, unsaid),
         episodes=matching_episodes(scope, query),
         speakers=matching_speakers(scope, query),
+        understood=understood,
+        groups=groups,
     )
 
 
@@ -74,6 +78,19 @@ def every_hit(snapshot: Snapshot, request: SearchRequest) -> Iterator[Hit]:
     rows, scores = listed.whole()
     pieces = (slice(first, first + MOST_HITS) for first in range(0, len(rows), MOST_HITS))
     return (hit for piece in pieces for hit in build_hits(snapshot, rows[piece], scores[piece], listed.ranking.explain))
+
+
+def _page(
+    listed: HitList, request: SearchRequest, offset: int, limit: int
+) -> tuple[list[Hit], list[Group] | None, bool]:
+    """Return one page's hits, their groups if those were asked for, and whether the list goes on."""
+    snapshot, explain = listed.snapshot, listed.ranking.explain
+    if request.group is None:
+        rows, scores = listed.stretch(offset, limit + 1)
+        return build_hits(snapshot, rows[:limit], scores[:limit], explain), None, len(rows) > limit
+    grouped = group_rows(snapshot, request.group, *listed.stretch(0, GROUPED_HITS), offset, limit)
+    hits = build_hits(snapshot, grouped.rows, grouped.scores, explain)
+    return hits, groups_of(snapshot, request.group, grouped, hits), grouped.has_more
 
 
 def _scope(snapshot: Snapshot, query: Query, request: SearchRequest, last_segment_id: int | None = None) -> Scope:

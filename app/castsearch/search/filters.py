@@ -7,7 +7,7 @@ import numpy as np
 import tantivy
 from tantivy import FieldType, Occur
 
-from castsearch.index.catalog import UNDATED
+from castsearch.index.catalog import UNDATED, Catalog
 from castsearch.index.schema import POSITION_BITS, SCHEMA
 from castsearch.index.snapshot import Snapshot
 from castsearch.search import matching
@@ -80,7 +80,7 @@ def scope_of(snapshot: Snapshot, query: Query, filters: Filters, last_segment_id
         return [value for name, value in query.filters if name in names]
 
     def keep_episodes(field: str, column: str, values: list[int]) -> None:
-        scope.filters[field] = _one_of(field, values)
+        scope.filters[field] = one_of(field, values)
         scope.entries = scope.entries & np.isin(catalog.entries[column], values)
 
     if shows := [*filters.shows, *inline("show")]:
@@ -89,7 +89,7 @@ def scope_of(snapshot: Snapshot, query: Query, filters: Filters, last_segment_id
     if filters.episode_id is not None:
         keep_episodes("episode", "episode_id", [filters.episode_id])
     if speakers := [*filters.speakers, *inline("speaker")]:
-        scope.filters["speaker"] = _one_of("speaker", found := _named(snapshot.folded_speakers, speakers))
+        scope.filters["speaker"] = one_of("speaker", found := _named(snapshot.folded_speakers, speakers))
         scope.note = scope.note if found else f"No speaker is called “{speakers[0]}”."
     starts = [read_period(each)[0].timestamp() for each in (filters.date_from, *inline("from", "date")) if each]
     ends = [read_period(each)[1].timestamp() for each in (filters.date_to, *inline("to", "date")) if each]
@@ -102,9 +102,9 @@ def scope_of(snapshot: Snapshot, query: Query, filters: Filters, last_segment_id
     if query.excluded:
         scope.excluded["words"] = mentions_of(snapshot, Query([query.excluded])).query
     if shows := inline("-show"):
-        scope.excluded["show"] = _one_of("show", _shows_named(snapshot.show_titles, shows))
+        scope.excluded["show"] = one_of("show", _shows_named(snapshot.show_titles, shows))
     if speakers := inline("-speaker"):
-        scope.excluded["speaker"] = _one_of("speaker", _named(snapshot.folded_speakers, speakers))
+        scope.excluded["speaker"] = one_of("speaker", _named(snapshot.folded_speakers, speakers))
     if quoted := [at for at, group in enumerate(query.groups) if any(atom.quoted for atom in group)]:
         scope.phrases = [mentions_of(snapshot, query).group_queries[at] for at in quoted]
     return scope
@@ -119,8 +119,12 @@ def _keep_period(scope: Scope, start: int, end: int) -> None:
     scope.filters["newest"] = within if start < end else tantivy.Query.empty_query()
 
 
-def _one_of(field: str, values: Sequence[int]) -> tantivy.Query:
+def one_of(field: str, values: Sequence[int]) -> tantivy.Query:
     return matching.any_of(tantivy.Query.term_query(SCHEMA, field, value, "basic") for value in values)
+
+
+def episodes_query(catalog: Catalog, entries: np.ndarray) -> tantivy.Query:
+    return one_of("episode", catalog.entries["episode_id"][entries].tolist())
 
 
 def _shows_named(titles: Mapping[int, str], names: Sequence[str]) -> list[int]:

@@ -6,9 +6,9 @@ import numpy as np
 
 from castsearch.index.snapshot import Snapshot
 from castsearch.search import links
-from castsearch.search.answer import EpisodeRef, Hit, Reason, ShowRef, Span, seconds
+from castsearch.search.answer import Asked, EpisodeRef, Hit, Reason, ShowRef, Span, seconds
 from castsearch.search.ranking import Evidence
-from castsearch.search.snippets import merge_spans, snippet
+from castsearch.search.snippets import closing_question, densest_window, merge_spans, snippet
 from castsearch.store import listings
 from castsearch.store.listings import SegmentInContext
 from castsearch.text.words import count_words, locate_words
@@ -22,17 +22,21 @@ def build_hits(
 ) -> list[Hit]:
     if not len(rows):
         return []
-    ids = snapshot.catalog.rows["segment_id"][rows].tolist()
+    segment_ids, evidence = snapshot.catalog.rows["segment_id"], list(map(explain, rows.tolist()))
+    ids = segment_ids[rows].tolist()
+    asking = [-1 if each.replies_to is None else int(segment_ids[each.replies_to]) for each in evidence]
     with snapshot.database.connect() as connection:
-        stored = listings.segments_in_context(connection, ids, snapshot.owner)
+        stored = listings.segments_in_context(connection, {*ids, *asking}, snapshot.owner)
     return [
-        _hit(snapshot.base_url, stored[segment_id], score, explain(row))
-        for segment_id, row, score in zip(ids, rows.tolist(), scores.tolist(), strict=True)
+        _hit(snapshot.base_url, stored[segment_id], score, why, stored.get(asked))
+        for segment_id, score, why, asked in zip(ids, scores.tolist(), evidence, asking, strict=True)
         if segment_id in stored
     ]
 
 
-def _hit(base_url: str, segment: SegmentInContext, score: float, evidence: Evidence) -> Hit:
+def _hit(
+    base_url: str, segment: SegmentInContext, score: float, evidence: Evidence, before: SegmentInContext | None
+) -> Hit:
     text = segment.text
     kinds = (evidence.spans, evidence.forms, evidence.sounds)
     places = locate_words(text, [at for spans in kinds for first, beyond in spans for at in (first, beyond - 1)])
@@ -44,8 +48,14 @@ def _hit(base_url: str, segment: SegmentInContext, score: float, evidence: Evide
     reasons = [Reason("words", f"Says {_quoted(text, merge_spans(text, words))}")] if words else []
     reasons += [Reason("form", f"Says it as {_quoted(text, forms)}")] if forms else []
     reasons += [Reason("sound", f"Sounds like {_quoted(text, sounds)}")] if sounds else []
-    offset = min(sounds or highlights, default=(0, 0))[0]
-    match_time = time_at(text, segment.time_map, offset) if highlights else segment.start
+    if evidence.answer_in:
+        window = evidence.answer_in(text)
+        offset = window[0]
+    else:
+        window = densest_window(text, highlights, sounds)
+        offset = min((start for start, end in sounds or highlights if end > window[0]), default=window[0])
+    match_time = time_at(text, segment.time_map, offset) if highlights or offset else segment.start
+    question = closing_question(before.text) if before else None
     show = ShowRef(segment.show_id, segment.show_title)
     word_offset = segment.word_offset + (count_words(text[:offset]) if match_time is None else 0)
     return Hit(
@@ -58,7 +68,8 @@ def _hit(base_url: str, segment: SegmentInContext, score: float, evidence: Evide
         text=text,
         score=score,
         highlights=highlights,
-        snippet=snippet(text, highlights, sounds),
+        snippet=snippet(text, window, highlights),
+        asked=Asked(before.speaker, question) if before and question else None,
         reasons=reasons + evidence.others,
         url=links.moment_url(base_url, segment.episode_id, match_time, word_offset),
         audio_url=links.audio_url(base_url, segment.episode_id, segment),

@@ -14,6 +14,8 @@ from castsearch.search.modes.by_topic import rank_by_topic
 from castsearch.search.modes.keyword import keyword_query, rank_by_keyword
 from castsearch.search.modes.language_models import rank_by_language_model, rank_by_relevance_model
 from castsearch.search.query import Query
+from castsearch.search.questions.rank import rank_question
+from castsearch.search.questions.understand import understand
 from castsearch.search.ranking import Ranking
 from castsearch.search.request import Mode, SearchRequest, Sort
 
@@ -74,7 +76,10 @@ def list_hits(scope: Scope, query: Query, request: SearchRequest, topics: np.nda
         return HitList(snapshot, rank_by_keyword(scope, query), "newest" if sort == "relevance" else sort)
     if sort != "relevance" and not request.related:
         return HitList(snapshot, rank_by_keyword(scope, query), sort)
-    ranking = _ranked(_RANKERS[request.mode], scope, query, topics, acronyms_first=request.mode != "topic")
+    if request.mode == "best" and (question := understand(scope, query, speakers=request.infer_speaker)):
+        ranking = rank_question(scope, question, topics, paging=request.cursor is not None)
+    else:
+        ranking = _ranked(_RANKERS[request.mode], scope, query, topics, acronyms_first=request.mode != "topic")
     is_chosen = request.mode == "best" and not scope.filters.keys().isdisjoint({"show", "speaker"})
     if request.related or (request.related is None and not is_chosen):
         return HitList(snapshot, ranking, sort)

@@ -8,7 +8,7 @@ import numpy as np
 import tantivy
 
 from castsearch.search import matching
-from castsearch.search.answer import Reason
+from castsearch.search.answer import Reason, Span, Understood
 
 if TYPE_CHECKING:
     from castsearch.search.phonetic.matches import PhoneticMatch
@@ -24,6 +24,8 @@ class Evidence:
     forms: list[tuple[int, int]] = field(default_factory=list)  # The query's words in another form: fifty for 50.
     sounds: list[tuple[int, int]] = field(default_factory=list)
     others: list[Reason] = field(default_factory=list)
+    answer_in: Callable[[str], Span] | None = None  # For a question: finds the sentences of its text that answer.
+    replies_to: int | None = None  # The row that may have asked what it answers.
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,7 @@ class Ranking:
     rest: tantivy.Query | None = None
     # What the ranker heard among its candidates, which saves listening again. None if it did not listen.
     sound_matches: "list[PhoneticMatch] | None" = None
+    understood: Understood | None = None
 
     def query_for(self, rows: np.ndarray) -> tantivy.Query:
         """Match these rows, and the further matches."""

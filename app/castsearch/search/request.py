@@ -10,6 +10,7 @@ MOST_HITS = 1_000  # In one answer.
 DEEPEST_HIT = 10_000
 
 Mode = Literal["best", "keyword", "topic", "lm", "relevance"]
+Grouping = Literal["episode", "speaker"]
 Sort = Literal["relevance", "newest", "oldest", "added"]
 
 
@@ -32,6 +33,8 @@ class SearchRequest:
     cursor: str | None = None
     counts: bool = False
     related: bool | None = None  # Whether to list hits that do not say the whole query. See `listing.list_hits`.
+    group: Grouping | None = None  # `limit` and the cursor then count groups.
+    infer_speaker: bool = True  # Whether a speaker's name in a question asks for that speaker's words.
 
 
 def read_cursor(cursor: str | None, length: int) -> tuple[int, ...] | None:

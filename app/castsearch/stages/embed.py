@@ -1,77 +1,94 @@
-"""Give every passage a sentence embedding, an episode at a time so that the work resumes."""
+"""Give every passage a sentence embedding, an episode at a time so that the work resumes. Fetch the reranker."""
 
 import os
 import time
 from collections import deque
 from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
-from functools import cache
 from itertools import groupby
-from typing import TYPE_CHECKING
 
 from castsearch.archive import Archive
+from castsearch.encoders.choice import embedding_model
+from castsearch.encoders.files import ModelFiles, find_model
 from castsearch.jobs.workers import Workers
 from castsearch.settings import Settings
 from castsearch.stages.base import Run, Stage
-from castsearch.store import episodes, problems, segments
+from castsearch.store import episodes, segments
 from castsearch.store.database import Connection
 from castsearch.store.derived import vectors
 from castsearch.store.listings import ChangedEpisode
 from castsearch_ingest.errors import Unavailable
 
-if TYPE_CHECKING:
-    from castsearch.index.encoder import Encoder
-
 _CORES = os.cpu_count() or 1
 
 
 def embed_waiting(run: Run, deadline: float) -> bool:
-    model = run.archive.settings.embedding_model
     run.open_problems(STAGE.name)
     with run.archive.database.read() as connection:
-        waiting = deque(_pending(connection, run.archive.settings))
+        name = embedding_model(connection, run.archive.settings)
+        has_text = vectors.latest_model(connection) is not None or bool(_pending(connection, run.archive.settings))
+    if name is None or not has_text:
+        return False
+    if time.monotonic() >= deadline:
+        with run.archive.database.read() as connection:
+            return bool(_pending(connection, run.archive.settings))
     try:
-        if model and waiting and time.monotonic() < deadline:
-            if run.workers is None:
-                _encoder(model)  # Fetched once, before the threads all ask for it.
+        model = find_model(name, download=True)
+        _fetch_reranker(run)
+        with run.archive.database.write() as connection:
+            vectors.rename_model(connection, name, model.fingerprint)
+            waiting = deque(vectors.missing(connection, model.fingerprint))
+        if waiting:
             with ThreadPoolExecutor(_CORES) as threads:
                 _embed(run, model, waiting, run.workers or Workers(threads, _CORES), deadline)
     except (Unavailable, BrokenExecutor) as error:
-        with run.archive.database.write() as connection:
-            problems.record(connection, STAGE.name, "", "Embeddings", str(error), waiting=True)
+        run.wait(STAGE.name, "", "Embeddings", str(error))
         return False
     return bool(waiting)
 
 
-def embed_passages(model: str, language: str | None, passages: list[str]) -> bytes:
+def embed_passages(name: str, fingerprint: str, language: str | None, passages: list[str]) -> bytes:
     """Return the passages' quantised vectors. It reads no database, so any worker can run it."""
     import numpy as np
 
-    from castsearch.index.encoder import quantise
-    from castsearch.text.languages import DEFAULT_LANGUAGE, content_text
+    from castsearch.encoders.embedding import load_encoder, quantise
+    from castsearch.text.languages import DEFAULT_LANGUAGE
 
-    texts = (content_text(passage, language or DEFAULT_LANGUAGE) for passage in passages)
-    return quantise(np.array([_encoder(model).encode(text) for text in texts])).tobytes()
+    encoder = load_encoder(find_model(name, download=True))
+    if encoder.fingerprint != fingerprint:
+        raise Unavailable(f"the text model {name} changed during the sync, or is not the same on every worker")
+    return quantise(
+        np.array([encoder.encode_passage(each, language or DEFAULT_LANGUAGE) for each in passages])
+    ).tobytes()
 
 
 def _pending(connection: Connection, settings: Settings) -> list[ChangedEpisode]:
-    return vectors.missing(connection, settings.embedding_model) if settings.embedding_model else []
+    name = embedding_model(connection, settings)
+    return vectors.missing_by_name(connection, name) if name else []
 
 
-@cache
-def _encoder(model: str) -> "Encoder":
-    from castsearch.index.encoder import Encoder
+def _fetch_reranker(run: Run) -> None:
+    """Fetch and convert it now, so that no question has to wait for that."""
+    if name := run.archive.settings.reranking_model:
+        try:
+            files = find_model(name, download=True)
+            if not files.converted.exists():
+                from castsearch.encoders.cross_encoder import load_cross_encoder
 
-    return Encoder(model, download=True)
+                load_cross_encoder(files)
+        except Unavailable as error:
+            run.wait(STAGE.name, "reranker", "Reranking", str(error))
 
 
-def _embed(run: Run, model: str, waiting: deque[ChangedEpisode], workers: Workers, deadline: float) -> None:
+def _embed(run: Run, model: ModelFiles, waiting: deque[ChangedEpisode], workers: Workers, deadline: float) -> None:
     running: deque[tuple[ChangedEpisode, Future[bytes]]] = deque()
     with run.progress.task("Embedding", sum(episode.word_count for episode in waiting), "words") as advance:
         while True:
             while waiting and len(running) < 2 * workers.at_once and time.monotonic() < deadline:
                 episode = waiting.popleft()
                 if passages := _passages(run.archive, episode.id):
-                    job = workers.executor.submit(embed_passages, model, episode.language, passages)
+                    job = workers.executor.submit(
+                        embed_passages, model.name, model.fingerprint, episode.language, passages
+                    )
                     running.append((episode, job))
             if not running:
                 return
@@ -86,11 +103,11 @@ def _passages(archive: Archive, episode_id: int) -> list[str]:
     return [" ".join(part.text for part in pooled) for _, pooled in groupby(parts, lambda part: part.passage)]
 
 
-def _save(archive: Archive, episode: ChangedEpisode, model: str, data: bytes) -> None:
+def _save(archive: Archive, episode: ChangedEpisode, model: ModelFiles, data: bytes) -> None:
     with archive.database.write() as connection:
         present = episodes.get(connection, episode.id)
         if present and present.revision == episode.revision:  # Else its text changed meanwhile.
-            vectors.save(connection, episode.id, episode.revision, model, data)
+            vectors.save(connection, episode.id, episode.revision, model.name, model.fingerprint, data)
 
 
 STAGE = Stage("embed", "Embeddings", 50, _pending, embed_waiting, vectors.forget)

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import Depends, Query
 
-from castsearch.search.request import MOST_HITS, Filters, Mode, SearchRequest, Sort
+from castsearch.search.request import MOST_HITS, Filters, Grouping, Mode, SearchRequest, Sort
 from castsearch.store.tables import LARGEST_ID
 
 _DATE = "A year, month, day or moment, such as 2024-06. Both ends are included."
@@ -24,10 +24,12 @@ async def _search_request(
     cursor: Annotated[str | None, Query(description="The previous answer's `next_cursor`.")] = None,
     counts: Annotated[bool, Query(description="Also count the hits, by show and by speaker.")] = False,
     related: Annotated[bool | None, Query(description=_RELATED)] = None,
+    group: Annotated[Grouping | None, Query(description="Also give `groups`, which `limit` then counts.")] = None,
+    infer_speaker: Annotated[bool, Query(description="Whether a speaker's name asks for their own words.")] = True,
 ) -> SearchRequest:
     shows, speakers = (tuple(name for name in names if name.strip()) for names in (show, speaker))
     filters = Filters(shows, speakers, date_from or None, date_to or None, episode)
-    return SearchRequest(q, mode, filters, sort, limit, cursor, counts, related)
+    return SearchRequest(q, mode, filters, sort, limit, cursor, counts, related, group, infer_speaker)
 
 
 Searching = Annotated[SearchRequest, Depends(_search_request)]

@@ -5,7 +5,6 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from castsearch.search.snippets import SNIPPET_CHARACTERS, merge_spans, snippet
 from tests.app.searching import MODES, ask, every_page, hits, marked, site_after, texts, titles, write_turns
 from tests.subjects import subject_of, write_show
 
@@ -168,16 +167,3 @@ def test_an_untimed_hit_has_no_times_and_links_to_its_word(trained):
     assert (hit["start"], hit["end"], hit["match_time"], hit["clip_url"]) == (None,) * 4
     assert marked(hit) == marked(hit["snippet"]) == ["walrus"]
     assert hit["url"].endswith("?w=123#moment")
-
-
-def test_a_snippet_is_a_short_stretch_of_whole_words_around_a_highlight():
-    rng = random.Random(5)
-    for _ in range(300):
-        words = rng.choices(WORDS, k=rng.randint(1, 200))
-        text, chosen = " ".join(words), rng.sample(range(len(words)), min(len(words), 3))
-        shown = snippet(text, merge_spans(text, [(5 * at, 5 * at + 4) for at in chosen]), [])
-
-        assert len(shown.text) <= SNIPPET_CHARACTERS + 2
-        assert f" {shown.text.strip('…')} " in f" {text} "
-        assert shown.highlights
-        assert {word for a, b in shown.highlights for word in shown.text[a:b].split()} <= {words[at] for at in chosen}

@@ -7,15 +7,15 @@ import tantivy
 
 from castsearch.index.catalog import Catalog
 from castsearch.search import matching
-from castsearch.search.best import kernels
 from castsearch.search.best.kernels import STARTS_FORM, Patterns
+from castsearch.search.best.repeats import repeated_rows
 from castsearch.search.concepts import Concept, Form, concepts_of, forms_of
 from castsearch.search.filters import Scope
 from castsearch.search.forms import LONGEST_FORM
 from castsearch.search.phonetic import matches
 from castsearch.search.phonetic.matches import PhoneticKey
 from castsearch.search.query import Query
-from castsearch.search.weights import PHONETIC, RERANK, RETRIEVE
+from castsearch.search.weights import PHONETIC, RETRIEVE
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ def analyse(scope: Scope, query: Query) -> AnalysedQuery:
     concepts = concepts_of(snapshot, query)
     forms, encoder = forms_of(snapshot, query, concepts), snapshot.encoder
     has_meaning = encoder and any(concept.segments or encoder.knows(concept.word) for concept in concepts)
-    embedding = encoder.encode(query.text) if encoder and has_meaning else None
+    embedding = encoder.encode_query(query.text) if encoder and has_meaning else None
     sounds = matches.phonetic_keys(snapshot.catalog, query, concepts)
     return AnalysedQuery(
         query.words, concepts, forms, patterns_of(snapshot.catalog, concepts, forms), sounds, embedding
@@ -44,13 +44,17 @@ def analyse(scope: Scope, query: Query) -> AnalysedQuery:
 
 def retrieve(scope: Scope, analysed: AnalysedQuery, all_words: tantivy.Query) -> np.ndarray:
     """Return the candidate rows that pass the scope, in ascending order."""
-    found = [_by_words(scope, analysed), matches.by_sound(scope, analysed.sounds), _by_meaning(scope, analysed)]
+    found = [
+        by_words(scope, analysed, RETRIEVE.by_words),
+        matches.by_sound(scope, analysed.sounds),
+        _by_meaning(scope, analysed),
+    ]
     if 1 < len(analysed.concepts) <= PHONETIC.longest_name or scope.phrases:
         found.append(_top(scope, all_words, RETRIEVE.by_all_words))
     return np.unique(np.concatenate(found))
 
 
-def _by_words(scope: Scope, analysed: AnalysedQuery) -> np.ndarray:
+def by_words(scope: Scope, analysed: AnalysedQuery, most: int) -> np.ndarray:
     catalog, vocabulary = scope.snapshot.catalog, scope.snapshot.catalog.vocabulary
     terms = [term for concept in analysed.concepts for term in concept.terms]
     terms += [form.terms[0] for form in analysed.forms if len(form.terms) == 1]
@@ -62,10 +66,10 @@ def _by_words(scope: Scope, analysed: AnalysedQuery) -> np.ndarray:
         for spelled in vocabulary.phrase_spellings(form.words)
     ]
     query = scope.narrowed(matching.any_of(matching.term_query(vocabulary, term) for term in dict.fromkeys(terms)))
-    rows = _top(scope, query, RETRIEVE.by_words)
-    if len(rows) == RETRIEVE.by_words and repeated_rows(catalog, rows, RETRIEVE.repeats_sample).mean() > 1 / 2:
+    rows = _top(scope, query, most)
+    if len(rows) == most and repeated_rows(catalog, rows, RETRIEVE.repeats_sample).mean() > 1 / 2:
         deeper = _top(scope, query, RETRIEVE.past_repeats)
-        rows = np.append(rows, deeper[~repeated_rows(catalog, deeper, RETRIEVE.by_words)][: RETRIEVE.by_words])
+        rows = np.append(rows, deeper[~repeated_rows(catalog, deeper, most)][:most])
     if phrases:
         said_otherwise = tantivy.Query.boolean_query(
             [(tantivy.Occur.Must, scope.narrowed(matching.any_of(phrases))), (tantivy.Occur.Should, query)]
@@ -88,10 +92,6 @@ def _by_meaning(scope: Scope, analysed: AnalysedQuery) -> np.ndarray:
 
 def _top(scope: Scope, query: tantivy.Query, most: int) -> np.ndarray:
     return matching.top_rows(scope.snapshot, query, most)[0]
-
-
-def repeated_rows(catalog: Catalog, rows: np.ndarray, most_fresh: int) -> np.ndarray:
-    return kernels.repeats(catalog.tokens, *catalog.bounds_of(rows), most_fresh, RERANK.repeated_share)
 
 
 def patterns_of(catalog: Catalog, concepts: list[Concept], forms: list[Form]) -> Patterns:

@@ -8,8 +8,9 @@ import numpy as np
 from castsearch.index.catalog import Catalog
 from castsearch.search.answer import Reason
 from castsearch.search.best import kernels
-from castsearch.search.best.candidates import AnalysedQuery, analyse, repeated_rows, retrieve
-from castsearch.search.best.signals import CandidateFeatures, extract_features
+from castsearch.search.best.candidates import AnalysedQuery, analyse, retrieve
+from castsearch.search.best.repeats import lower_repeats
+from castsearch.search.best.signals import CandidateFeatures, extract_features, weighted_sum
 from castsearch.search.filters import Scope
 from castsearch.search.mentions import Mentions, mentions_of
 from castsearch.search.modes.by_topic import shared_topic
@@ -28,10 +29,10 @@ def rank_best(scope: Scope, query: Query, query_topics: np.ndarray | None) -> Ra
         return rank_by_keyword(scope, query)
     catalog = scope.snapshot.catalog
     order, scores = rerank(catalog, features, score(features))
-    explain = partial(_explain, scope, mentions_of(scope.snapshot, query), features, query_topics)
-    # Exponentials keep scores positive, so that the matches which were not weighed can follow below them.
-    scores = np.exp(scores / _SCORE_SCALE)
-    return Ranking(explain, features.rows[order], scores, keyword_query(scope, query), features.sound_matches)
+    explained = partial(explain, scope, mentions_of(scope.snapshot, query), features, query_topics)
+    return Ranking(
+        explained, features.rows[order], positive(scores), keyword_query(scope, query), features.sound_matches
+    )
 
 
 def candidates_of(
@@ -44,31 +45,34 @@ def candidates_of(
 
 
 def score(features: CandidateFeatures) -> np.ndarray:
-    return np.sum([getattr(SCORE, name) * signal for name, signal in features.signals.items()], axis=0)
+    return weighted_sum(features.signals, SCORE)
 
 
 def rerank(catalog: Catalog, features: CandidateFeatures, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Lower crowded and repeated segments. Return the places in `features` to list, best first, and their scores."""
-    kept = np.flatnonzero(_has_a_reason(features))
+    kept = np.flatnonzero(has_a_reason(features))
     rows, scores = features.rows[kept], scores[kept]
     # A short query names a subject, and its first page should show several places where that comes up.
     shortness = np.clip(2 - 2 * features.counts.shape[1] / RERANK.uncrowded_concepts, 0, 1)
     penalties = (RERANK.same_turn_penalty, RERANK.crowding_penalty * shortness, RERANK.crowded_passages)
-    scores = kernels.spread(scores, catalog.rows[rows], rows, *penalties)
-    order = np.argsort(-scores, kind="stable")
-    scores[order[repeated_rows(catalog, rows[order], RERANK.checked_for_repeats)]] -= RERANK.repeat_penalty
+    scores = lower_repeats(catalog, rows, kernels.spread(scores, catalog.rows[rows], rows, *penalties))
     order = np.argsort(-scores, kind="stable")
     return kept[order], scores[order]
 
 
-def _has_a_reason(features: CandidateFeatures) -> np.ndarray:
+def positive(scores: np.ndarray) -> np.ndarray:
+    """Make scores positive, so that the matches which were not weighed can follow below them."""
+    return np.exp(scores / _SCORE_SCALE)
+
+
+def has_a_reason(features: CandidateFeatures) -> np.ndarray:
     has_one = features.counts.sum(axis=1) > 0
     for match in features.sound_matches:
         has_one |= match.convincing
     return has_one | (features.signals.get("meaning", 0) >= RERANK.least_meaning)
 
 
-def _explain(
+def explain(
     scope: Scope, mentions: Mentions, features: CandidateFeatures, query_topics: np.ndarray | None, row: int
 ) -> Evidence:
     evidence, at = mentions.evidence(row), int(np.searchsorted(features.rows, row))

@@ -1,6 +1,7 @@
 """Compute the signals that `best` weighs, one number a candidate for each. docs/searching.md describes them."""
 
 from dataclasses import dataclass
+from types import SimpleNamespace
 
 import numpy as np
 
@@ -34,18 +35,19 @@ def extract_features(
     signals = _word_signals(catalog, analysed, rows, counts, sound_matches)
     if snapshot.vectors is not None and analysed.embedding is not None:
         signals |= _embedding_signals(snapshot.vectors, analysed.embedding, rows)
-    leaders = np.argsort(-_first_guess(signals), kind="stable")[: FEATURES.leaders]
+    leaders = np.argsort(-weighted_sum(signals, FIRST_GUESS), kind="stable")[: FEATURES.leaders]
     signals |= _tie_breakers(catalog, analysed, rows, counts, leaders)
     if snapshot.space is not None:
-        signals |= _topic_signals(snapshot.space, analysed, rows, query_topics, _first_guess(signals))
+        signals |= _topic_signals(snapshot.space, analysed, rows, query_topics, weighted_sum(signals, FIRST_GUESS))
     return CandidateFeatures(rows, counts, sound_matches, signals)
 
 
-def _first_guess(signals: Signals) -> np.ndarray:
-    return np.sum([weight * signals[name] for name, weight in vars(FIRST_GUESS).items() if name in signals], axis=0)
+def weighted_sum(signals: Signals, weights: SimpleNamespace) -> np.ndarray:
+    """Add up the signals that this table of weights names."""
+    return np.sum([weight * signals[name] for name, weight in vars(weights).items() if name in signals], axis=0)
 
 
-def _concept_weights(analysed: AnalysedQuery) -> np.ndarray:
+def concept_weights(analysed: AnalysedQuery) -> np.ndarray:
     """Scale the concepts' weights, so that a longer query counts for more against meaning, but not in proportion."""
     weights = np.array([concept.weight for concept in analysed.concepts])
     return weights / (FEATURES.query_scale * np.sqrt(weights.sum()))
@@ -55,7 +57,7 @@ def _tie_breakers(
     catalog: Catalog, analysed: AnalysedQuery, rows: np.ndarray, counts: np.ndarray, leaders: np.ndarray
 ) -> Signals:
     """Score what tells the leaders apart: words that few of them say, and a long query's wording."""
-    weights, said, wording = _concept_weights(analysed), counts > 0, np.zeros(len(rows))
+    weights, said, wording = concept_weights(analysed), counts > 0, np.zeros(len(rows))
     if len(analysed.words) > PHONETIC.longest_name:
         heard = likeness_of_wording(catalog, analysed.words, analysed.concepts, rows[leaders]) @ weights
         wording[leaders] = heard - heard.min()
@@ -66,7 +68,7 @@ def _word_signals(
     catalog: Catalog, analysed: AnalysedQuery, rows: np.ndarray, counts: np.ndarray, sound_matches: list[PhoneticMatch]
 ) -> Signals:
     (starts, ends), lengths = catalog.bounds_of(rows), catalog.row_lengths[rows]
-    weights = _concept_weights(analysed)
+    weights = concept_weights(analysed)
     likeness, misheard = _misheard_words(sound_matches, counts)
     places = np.array([concept.place for concept in analysed.concepts])
     spans = (catalog.tokens, starts, ends, analysed.patterns)

@@ -4,12 +4,12 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
-from castsearch.facade.records import Page
+from castsearch.facade.records import Page, Segment
 from castsearch.search.answer import SearchAnswer
 from castsearch.search.query import LONGEST_QUERY
 from castsearch.web import limits
 from castsearch.web.access import Anyone
-from castsearch.web.answers import JSON, Limit
+from castsearch.web.answers import JSON, Id, Limit
 from castsearch.web.search_parameters import Searching
 
 router = APIRouter(tags=["Search"])
@@ -19,6 +19,12 @@ router = APIRouter(tags=["Search"])
 def search(archive: Anyone, request: Searching) -> JSON:
     """Hits in the chosen mode, and the query's top three topics."""
     return JSON(archive.answer(request))
+
+
+@router.get("/segments/{segment_id}/context", response_model=Page[Segment])
+def context(archive: Anyone, segment_id: Id) -> JSON:
+    """A segment among its neighbours, in order: about 80 words to each side."""
+    return JSON(Page(archive.context(segment_id), None))
 
 
 @router.get("/suggestions", response_model=Page[str])

@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 
 from benchmarks.relevance import ndcg_of_items
-from castsearch.search.weights import SCORE
+from castsearch.search.weights import TABLES
 from tests.app.searching import site_after, texts, write_turns
 
 HERE = Path(__file__).parent
 QUERIES = tomllib.loads((HERE / "judged_queries.toml").read_text())
-FLOORS = {"words": 0.95, "forms": 0.95, "misheard": 0.95, "meaning": 0.15, "questions": 0.56, "speakers": 0.14}
+FLOORS = {"words": 0.95, "forms": 0.95, "misheard": 0.95, "meaning": 0.15, "questions": 0.94, "speakers": 0.92}
 
 
 @pytest.fixture(scope="module")
@@ -36,9 +36,17 @@ def test_every_kind_of_query_keeps_its_quality(site):
     assert groups_below_their_floor(site) == {}
 
 
-@pytest.mark.parametrize("spoiled", [{"meaning": -14}, {"proximity": -6}, {"substance": -10}, {"episode": -30}])
-def test_spoiled_weights_are_noticed(site, monkeypatch, spoiled):
-    for name, weight in spoiled.items():
-        monkeypatch.setattr(SCORE, name, weight)
+@pytest.mark.parametrize(
+    ("table", "name", "weight"),
+    [
+        ("score", "proximity", -6),
+        ("score", "substance", -10),
+        ("conversation", "says_speaks", -10),
+        ("conversation", "meaning_of_rest", -30),
+        ("read_conversation", "logit", -1),
+    ],
+)
+def test_a_spoiled_weight_is_noticed(site, monkeypatch, table, name, weight):
+    monkeypatch.setattr(TABLES[table], name, weight)
 
     assert groups_below_their_floor(site)

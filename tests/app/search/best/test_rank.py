@@ -85,5 +85,5 @@ def test_every_hit_says_why_it_is_there(site, q):
     found = hits(site, q, "best")
 
     assert found
-    assert all(hit["reasons"] and hit["highlights"] for hit in found)
+    assert all(hit["reasons"] and (hit["highlights"] or hit["reasons"][0]["kind"] == "reply") for hit in found)
     assert [hit["score"] for hit in found] == sorted((hit["score"] for hit in found), reverse=True)

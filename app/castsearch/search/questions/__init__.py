@@ -1,0 +1,1 @@
+"""Answer questions: understand one, find its candidates, rerank them, and pick the sentences that answer."""
