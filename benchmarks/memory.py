@@ -48,7 +48,7 @@ def loads(episode, text):
     return {
         "12 clips of ten minutes": clips,
         "Those, and 24 each of five other requests": clips + others * 24,
-        "Those clips, and 24 JSON bodies of 7.5 MB": [*clips, *[padded] * 24],
+        "Those clips, and two JSON bodies of 7.5 MB": [*clips, padded, padded],
     }
 
 

@@ -77,7 +77,8 @@ def test_a_removed_episode_stays_away_even_when_its_file_changes(castsearch, cli
 def test_a_withdrawn_show_leaves_every_result_and_every_topic(castsearch, client, tmp_path, command):
     def opera_words():
         client.refresh()
-        answers = [ask(client, "soprano OR anchor", mode) | {"query": ""} for mode in MODES]
+        echoes = dict.fromkeys(("query", "note", "unsaid"))
+        answers = [ask(client, "soprano OR anchor", mode) | echoes for mode in MODES]
         answers += [client.get(f"/api/v1/topics/{topic}").json() for topic in range(1, 6)]
         answers += [get(client, "terms/related", q="anchor", limit=100), get(client, "topics/map")]
         said = json.dumps([answers, get(client, "topics"), get(client, "suggestions", q="sopr")])
