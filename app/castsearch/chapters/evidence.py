@@ -5,10 +5,11 @@ Most of it is relative to the episode's own average, so that one set of weights 
 
 import numpy as np
 from scipy.sparse import csr_array
+from scipy.special import entr
 
 from castsearch.chapters.kernels import window_cosines
-from castsearch.chapters.phrasing import find_phrasing
-from castsearch.chapters.talk import ASKS, ENDS_SENTENCE, NUMBER, Talk
+from castsearch.chapters.talk import ASKS, NUMBER, Talk
+from castsearch.topics.model import unit_rows
 
 Evidence = dict[str, np.ndarray]
 
@@ -21,6 +22,9 @@ _LONGEST_TURN = 100
 _QUICKEST = 2.6  # The weights were fitted on no more crosstalk than this.
 _LEAST_UNITY = -2.2
 _MOST_VOICES = 24
+_WORDS_A_QUESTION = 500  # At most, in an interview.
+_IN_A_QUESTION = ("next", "telling", "recalling", "asking", "thanks", "pointer")
+_FEW_QUESTIONS, _LONGEST_QUESTION, _LONG_AGO = 5, 100, 1_000
 _ENDS = 150  # How much of the start and of the end shows who the host is.
 _BLOCK, _SMALL_BLOCK = 300, 80
 _LONGEST_PAUSE_SECONDS = 5
@@ -28,7 +32,7 @@ _LONGEST_PAUSE_SECONDS = 5
 
 def possible_starts(talk: Talk) -> np.ndarray:
     """The words that begin a sentence or a turn; where there is no punctuation, a cue, or failing that any."""
-    begins = _sentence_starts(talk)
+    begins = talk.sentence_starts.copy()
     for fallback in (talk.cue_starts, np.arange(len(talk)) % _STRIDE == 0):
         lengths = np.diff(np.flatnonzero(begins), append=len(talk))
         begins |= fallback & np.repeat(lengths > _LONGEST_SENTENCE, lengths)
@@ -36,8 +40,11 @@ def possible_starts(talk: Talk) -> np.ndarray:
 
 
 def gather_evidence(talk: Talk, places: np.ndarray) -> Evidence:
-    phrasing = find_phrasing(talk.phrasing)
+    phrasing = talk.phrases
     evidence = _layout(talk, places) | _voices(talk, places, phrasing) | _vocabulary(talk, places)
+    evidence |= _questions(talk, places, phrasing)
+    if talk.meanings is not None:
+        evidence |= _meaning(talk, places)
     bounds = np.array([places - _SENTENCE, places, places + _OPENING, places + _SENTENCE])
     for kind, said in phrasing.items():
         before, here, opening, after = np.searchsorted(said, bounds)
@@ -48,6 +55,14 @@ def gather_evidence(talk: Talk, places: np.ndarray) -> Evidence:
 def crosstalk(talk: Talk) -> float:
     """How quickly the speaker changes: 0 for a monologue, about 1 for an interview, over 2 for a meeting."""
     return min(float(np.log1p(100 * talk.turn_starts.mean())), _QUICKEST)
+
+
+def one_to_one(talk: Talk) -> float:
+    """How much the episode is like an interview: 1 for two voices and questions, 0 for a monologue or a panel."""
+    shares = np.bincount(talk.speakers) / len(talk)
+    voices = np.exp(entr(shares).sum())
+    asking = min(np.count_nonzero(talk.marks & ASKS) * _WORDS_A_QUESTION / len(talk), 1)
+    return float(asking * np.interp(voices, [1.05, 1.25, 2.4, 3.2], [0, 1, 1, 0]))
 
 
 def unity(talk: Talk) -> float:
@@ -75,10 +90,6 @@ def pauses(talk: Talk, places: np.ndarray) -> np.ndarray:
     return np.log1p(np.clip(silence, 0, _LONGEST_PAUSE_SECONDS))
 
 
-def _sentence_starts(talk: Talk) -> np.ndarray:
-    return np.append(True, talk.marks[:-1] & ENDS_SENTENCE > 0) | talk.turn_starts
-
-
 def _between(marked: np.ndarray, first: np.ndarray, beyond: np.ndarray) -> np.ndarray:
     return np.searchsorted(marked, beyond) - np.searchsorted(marked, first)
 
@@ -99,9 +110,7 @@ def _density(talk: Talk, marked: np.ndarray, first: np.ndarray, beyond: np.ndarr
 
 def _layout(talk: Talk, places: np.ndarray) -> Evidence:
     in_paragraphs = len(talk.anchors) and talk.cue_starts.mean() * _SHORTEST_PARAGRAPHS < 1
-    breaks = (talk.turn_starts | (talk.cue_starts & _sentence_starts(talk)) if in_paragraphs else talk.turn_starts)[
-        places
-    ]
+    breaks = (talk.turn_starts | (talk.cue_starts & talk.sentence_starts & bool(in_paragraphs)))[places]
     questions = np.flatnonzero(talk.marks & ASKS)
     return {
         # A break says the more the rarer it is: a new turn means much in an interview, and little in a quarrel.
@@ -147,22 +156,71 @@ def _voices(talk: Talk, places: np.ndarray, phrasing: Evidence) -> Evidence:
     }
 
 
+def _questions(talk: Talk, places: np.ndarray, phrasing: Evidence) -> Evidence:
+    """Read each place as the start of a host's question: does it bring up something new, and is that taken up?"""
+    turns = np.flatnonzero(talk.turn_starts)
+    bounds = np.append(turns, [len(talk)] * 2)
+    turn, opens = np.searchsorted(bounds, places, "right") - 1, talk.turn_starts[places]
+    beyond = np.minimum(np.clip(bounds[turn + 1], places + _SENTENCE, places + _LONGEST_QUESTION), len(talk))
+    questions = np.flatnonzero(talk.marks & ASKS)
+    expected = np.bincount(talk.speakers) * len(questions) / len(talk)
+    asked = np.bincount(talk.speakers[questions], minlength=len(expected))
+
+    where, terms = _uses_by_term(talk)
+    apart = where + terms * (len(talk) + _LONG_AGO)  # Uses of different terms are always far apart.
+    since = np.diff(apart, prepend=-_LONG_AGO)
+    soon = np.searchsorted(apart, apart + 400) - np.arange(len(apart)) - 1
+    surprise = np.log1p(len(talk) / _BLOCK / np.bincount(terms)[terms])
+
+    def in_question(values: np.ndarray) -> np.ndarray:
+        total = np.append(0, np.bincount(where, values, len(talk)).cumsum())
+        return total[beyond] - total[places]
+
+    return {
+        "speaker asks": np.log((asked + _FEW_QUESTIONS) / (expected + _FEW_QUESTIONS))[talk.speakers[places]],
+        "question": opens * (_between(questions, places, beyond) > 0),
+        "questions before": _density(talk, questions, places - _BLOCK, places),
+        "turn before": opens * (np.log(np.clip(places - bounds[turn - 1], 1, 200)) - 3),
+        "answer to come": opens * (np.log(np.clip(bounds[turn + 2] - bounds[turn + 1], 1, 300)) - 3),
+        "echoes": 3 * in_question(surprise * (since < 200)) / (in_question(surprise) + 5),
+        "brings up": np.log1p(in_question(since >= _LONG_AGO)),
+        "taken up": np.log1p(in_question((since >= _LONG_AGO) * np.log1p(soon))),
+        **{f"turns from {at}": _density(talk, turns, places + at, places + at + 150) for at in (-150, 0, 150)},
+        **{f"{kind} in turn": opens * np.log1p(_between(phrasing[kind], places, beyond)) for kind in _IN_A_QUESTION},
+    }
+
+
+def _meaning(talk: Talk, places: np.ndarray) -> Evidence:
+    """Embeddings change only between segments, so the windows on each side are compared there."""
+    bounds, evidence = np.unique(talk.segment_bounds), {}
+    for reach in (200, 600, 1500):
+        earlier, here, later = talk.drift(bounds + np.array([[-reach], [0], [reach]]))
+        cosines = (unit_rows(here - earlier) * unit_rows(later - here)).sum(axis=1)
+        evidence[f"same meaning {reach}"] = _standard(np.interp(places, bounds, cosines)) * _room(talk, places, reach)
+    return evidence
+
+
+def _uses_by_term(talk: Talk) -> tuple[np.ndarray, np.ndarray]:
+    """The places and the terms of the subject words, with each term's uses together and in order."""
+    where = talk.subject_places[np.argsort(talk.terms[talk.subject_places], kind="stable")]
+    return where, talk.terms[where]
+
+
 def _vocabulary(talk: Talk, places: np.ndarray) -> Evidence:
     said, count = talk.subject_places, len(talk)
-    order = np.argsort(talk.terms[said], kind="stable")
-    where, terms = said[order], talk.terms[said][order]  # Each term's uses, in turn.
+    where, terms = _uses_by_term(talk)
     firsts, lasts = np.diff(terms, prepend=-1) > 0, np.diff(terms, append=-1) != 0
     blocks = np.bincount(terms, firsts | (np.diff(where // _BLOCK, prepend=-1) != 0))
-    rarity, uses = np.log((count // _BLOCK + 2) / blocks), np.log(np.bincount(terms))
+    rarity, uses = np.log((count // _BLOCK + 2) / np.maximum(blocks, 1)), np.log(np.bincount(terms)[terms])
     evidence = {
         f"substance from {first}": _density(talk, said, places + first, places + beyond)
         for first, beyond in ((-30, 0), (0, 30), (30, 150))
     }
-    for reach in (50, 150, 500):
+    for reach in (50, 150, 500, 1200):
         cosines = window_cosines(said, talk.terms[said], rarity, places, reach)
         evidence[f"same words {reach}"] = _standard(cosines) * _room(talk, places, reach)
     for name, chosen, reach in (("first uses", firsts, 40), ("first uses", firsts, 150), ("last uses", lasts, 400)):
-        total = np.append(0, np.bincount(where[chosen], uses, count).cumsum())
+        total = np.append(0, np.bincount(where[chosen], uses[chosen], count).cumsum())
         before, after = np.diff(total[np.clip([places - reach, places, places + reach], 0, count)], axis=0)
         evidence[f"{name} {reach}"] = (after - before) / (after + before + 5) * _room(talk, places, 2 * reach)
     return evidence

@@ -3,22 +3,24 @@
 import re
 import struct
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
-from itertools import chain, pairwise
+from itertools import chain, compress, pairwise
 from typing import Protocol
 
 import numpy as np
 
-from castsearch.chapters.phrasing import WORD_NUMBERS
+from castsearch.chapters.phrasing import WORD_NUMBERS, find_phrasing
 from castsearch.text import languages
 from castsearch.text.fillers import SMALL_TALK, can_carry_a_subject
+from castsearch.text.noun_phrases import DASH
 from castsearch.text.words import find_words, is_unspaced, split_words
+from castsearch.topics.model import unit_rows
 
-ENDS_SENTENCE, ASKS, NUMBER, QUOTES, BARE_START, BARE_END = (1 << bit for bit in range(6))
+ENDS_SENTENCE, ASKS, NUMBER, QUOTES, BROKEN = (1 << bit for bit in range(5))
 
 _GAP = re.compile(" (?![.,?!;:])")  # Some transcripts set punctuation apart. Splitting so is slower.
-DASH = re.compile("--+|[—―]|(?<!\\d)–|\\.{3}|…")  # These part words without a space.
+_BROKEN = re.compile(rf"{DASH.pattern}|[][{{}}<>]|://|-$")  # Speech that breaks off, or a transcriber's note.
 _DIGIT = re.compile(r"\d")
 _CLOSERS = "\"'”’»)]」』"
 _OPENING_QUOTES = tuple('"“„«「『')
@@ -43,15 +45,19 @@ class Said(Protocol):
 
 @dataclass(frozen=True, eq=False)
 class Talk:
+    language: str
     written: list[str]  # Each word with its punctuation.
     terms: np.ndarray  # Numbered within the episode; -1 for a word that carries no subject.
     term_names: list[str]
-    phrasing: np.ndarray  # See chapter_phrasing.WORD_NUMBERS.
+    phrasing: np.ndarray  # See phrasing.WORD_NUMBERS.
     marks: np.ndarray
     offsets: np.ndarray  # In characters, with the segments joined by spaces.
-    segment_starts: np.ndarray  # Each segment's first word.
+    positions: np.ndarray  # Of each word's segment.
+    segment_offsets: np.ndarray  # One a segment.
     speakers: np.ndarray  # Numbered in order of appearance.
+    speaker_names: list[str | None]
     anchors: np.ndarray  # The (offset, milliseconds) of every time map; see castsearch_ingest.time_map.
+    meanings: np.ndarray | None = None  # For each segment, the embedding of its passage.
 
     def __len__(self) -> int:
         return len(self.terms)
@@ -61,26 +67,60 @@ class Talk:
         return np.flatnonzero(self.terms >= 0)
 
     @cached_property
+    def phrases(self) -> dict[str, np.ndarray]:
+        """For each kind of phrasing, where it is said."""
+        return find_phrasing(self.phrasing)
+
+    @cached_property
     def turn_starts(self) -> np.ndarray:
         return np.diff(self.speakers, prepend=-1) != 0
 
     @cached_property
-    def cue_starts(self) -> np.ndarray:
-        starts = np.isin(self.offsets, self.anchors[:, 0], kind="table")
-        starts[self.segment_starts] = True
-        return starts
+    def sentence_starts(self) -> np.ndarray:
+        return np.append(True, self.marks[:-1] & ENDS_SENTENCE > 0) | self.turn_starts
 
     @cached_property
-    def joins_next(self) -> bytes:
-        """Whether a word and the next both carry a subject, with no punctuation or new turn between them."""
-        left = (self.terms >= 0) & (self.marks & BARE_END > 0)
-        right = (self.terms >= 0) & (self.marks & BARE_START > 0) & ~self.turn_starts
-        return (left[:-1] & right[1:]).tobytes()
+    def segment_bounds(self) -> np.ndarray:
+        """Each segment's first word, and the number of words."""
+        return np.searchsorted(self.positions, np.arange(len(self.segment_offsets) + 1))
+
+    @cached_property
+    def cue_starts(self) -> np.ndarray:
+        return np.isin(self.offsets, self.anchors[:, 0], kind="table") | (np.diff(self.positions, prepend=-1) > 0)
 
     def locate(self, word: int) -> tuple[int, int]:
         """The position of a word's segment, and the word's offset in that segment's text."""
-        position = int(np.searchsorted(self.segment_starts, word, "right")) - 1
-        return position, int(self.offsets[word] - self.offsets[self.segment_starts[position]])
+        position = self.positions.item(word)
+        return position, self.offsets.item(word) - self.segment_offsets.item(position)
+
+    def word_at(self, position: int, offset: int) -> int:
+        """The first word at or after an offset in a segment's text."""
+        return int(np.searchsorted(self.offsets, self.segment_offsets[position] + offset))
+
+    def drift(self, words: np.ndarray) -> np.ndarray:
+        """For each of these words, the sum over all earlier words of how their embedding differs from the mean.
+
+        Less the episode's mean and scaled to length 1, the embeddings of different models behave much alike.
+        """
+        own, sums = self._differences
+        words = np.clip(words, 0, len(self))
+        positions = self.positions[np.minimum(words, len(self) - 1)]
+        to_come = (self.segment_bounds[positions + 1] - words).astype(np.float32)
+        return sums[positions] - own[positions] * to_come[..., None]
+
+    @cached_property
+    def _differences(self) -> tuple[np.ndarray, np.ndarray]:
+        assert self.meanings is not None
+        sizes = np.diff(self.segment_bounds).astype(np.float32)
+        own = unit_rows(self.meanings - sizes @ self.meanings / len(self))
+        return own, np.cumsum(own * sizes[:, None], axis=0)
+
+    def only(self, kept: np.ndarray) -> "Talk":
+        """The talk as if no other words had been said. Those that are kept can still be located."""
+        arrays = ("terms", "phrasing", "marks", "offsets", "positions", "speakers")
+        return replace(
+            self, written=list(compress(self.written, kept)), **{name: getattr(self, name)[kept] for name in arrays}
+        )
 
 
 class TalkReader(dict[str, int]):
@@ -92,7 +132,7 @@ class TalkReader(dict[str, int]):
         self._term_names: list[str] = []
         self._term_number = cache(self._number_term)
 
-    def read(self, segments: Sequence[Said]) -> Talk:
+    def read(self, segments: Sequence[Said], meanings: np.ndarray | None = None) -> Talk:
         pieces, widths = zip(*(_pieces(segment.text) for segment in segments), strict=True)
         written, sizes = list(chain.from_iterable(pieces)), np.array(list(map(len, pieces)))
         codes = np.fromiter(map(self.__getitem__, written), "<u8", len(written)).view(_CODE)
@@ -111,9 +151,9 @@ class TalkReader(dict[str, int]):
         anchors = np.frombuffer(b"".join(segment.time_map for segment in segments), "<u4").reshape(-1, 2).astype(int)
         anchors[:, 0] += np.repeat(offsets[starts], [len(segment.time_map) // 8 for segment in segments])
         term_names = list(map(self._term_names.__getitem__, known.tolist()))
-        return Talk(
-            written, terms, term_names, codes["phrasing"], codes["marks"].copy(), offsets, starts, speakers, anchors
-        )
+        positions = np.repeat(np.arange(len(segments)), sizes)
+        words = (written, terms, term_names, codes["phrasing"], codes["marks"].copy(), offsets, positions)
+        return Talk(self._language, *words, offsets[starts], speakers, list(names), anchors, meanings)
 
     def __missing__(self, written: str) -> int:
         if len(self) > _MOST_REMEMBERED:
@@ -153,12 +193,10 @@ def _pieces(text: str) -> tuple[list[str], list[int] | None]:
 def _marks(written: str) -> int:
     inner = written.rstrip(_CLOSERS)
     ends = inner.endswith(_SENTENCE_ENDS) and inner.lower() not in _TITLES
-    whole = DASH.search(written) is None
     return (
         ENDS_SENTENCE * ends
         | ASKS * inner.endswith(("?", "？", "؟"))
         | NUMBER * (_DIGIT.search(written) is not None)
-        | BARE_START * (whole and written[:1].isalnum())
-        | BARE_END * (whole and written[-1:].isalnum())
+        | BROKEN * (_BROKEN.search(written) is not None)
         | QUOTES * written.startswith(_OPENING_QUOTES)
     )

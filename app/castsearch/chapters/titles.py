@@ -1,80 +1,213 @@
-"""A chapter's title, such as "Time warp attack and testnet4", from its own words."""
+"""Title each chapter in its own words: one noun phrase, or a short question that is asked as it opens.
 
+Fitted weights rank the chapter's noun phrases by how they are used. Where there are embeddings, the best few are
+encoded, and ranked again with their closeness to the chapter.
+"""
+
+import json
 import re
-from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import replace
-from functools import lru_cache
-from itertools import pairwise
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
 
 import numpy as np
 
-from castsearch.chapters.talk import DASH, ENDS_SENTENCE, QUOTES, Talk
-from castsearch.text.words import is_unspaced
-from castsearch.topics.labels import label_from
-from castsearch.topics.phrases import Phrase
+from castsearch.chapters.boundaries import is_introduction
+from castsearch.chapters.salience import Salience
+from castsearch.chapters.talk import ASKS, QUOTES, Talk
+from castsearch.text import languages
+from castsearch.text.fillers import NO_KEYWORDS
+from castsearch.text.noun_phrases import find_noun_phrases, join_words, phrase_text
+from castsearch.topics.model import unit_rows
 
+WEIGHTS_FILE = Path(__file__).with_name("title_weights.json")  # benchmarks/chapter_fitting.py writes it.
 LONGEST_TITLE = 100
+INTRODUCTION = "Introduction"
 
-_TERMS_TRIED, _USES_READ, _LONGEST_PHRASE = 7, 12, 3
+# A chapter has at most one phrase encoded for so many words, so that the cost is a small share of embedding it.
+_WORDS_AN_ENCODING, _FEWEST_ENCODED, _MOST_ENCODED = 150, 2, 8
+_WITHIN_REACH = 2.5  # Meaning seldom lifts a phrase whose score is further below the best.
 _OPENING = 40  # Words. A subject is usually named as it is taken up.
-_OPENING_BONUS, _PHRASE_BONUS = 1.5, 1.2
-_PLAIN_WORD = 0.65  # What it is worth beside a phrase or a name.
-_SECOND_PART = 0.45  # Its least score, as a share of the first part's.
+_STRETCHES = 6
+# These are set by reading titles, since word overlap with an editor's does not tell whether a title can be understood.
+_LONE_WORD, _CHANCE_LINK, _COMMON_AND_RARE = 4.0, 1.2, (2.7, 3.7)
+_USES_READ = 12
 _FIRST_WORDS = 8
-_EDGES = re.compile(r"^[^\w#$€£]+|(?:['’]s)?[^\w+#%]*$")
 _HEADING = re.compile(r"""["“„«] ?(\w[^"“”„«»]{8,90}?)[ ,.]*["”“»]""")
 _ANNOUNCING = re.compile(r"(?i)\b(?:titled|entitled|called|item|topic|section|segment|story|question|chapter|next)\b")
-# With no tagger, these tell English nouns from the verbs and adjectives that make poor titles.
-_BEFORE_A_NOUN = re.compile(
-    "the|an?|of|in|on|for|with|about|from|by|at|into|this|these|those|my|our|your|their|his|its|some|any|no|new"
+_QUESTION = re.compile(r"(?:(?:So|And|But|Now|Well),? )*((?i:what|how|why|when|where|who|which)\b[\w'’ -]+\?)")
+_LEANS_ON_CONTEXT = re.compile(
+    r"(?i)\b(?:it|its|that|this|these|those|they|them|their|he|his|she|her|there|here|like|else|mean|talking)\b"
 )
-_BEFORE_NO_NOUN = re.compile(
-    r"i|you|we|they|he|she|it|to|can|could|will|would|should|be|been|is|are|was|very|\w+['’]\w+"
-)
-_NO_NOUN = re.compile(r"\w{2,}(?:[^e]ed|[^ip]ly)")
+_LONGEST_QUESTION = 9
+# Nouns that frame a subject and are none.
+_FRAMING = """advice answer area aspect case chat concept conversation element essence experience insight lesson
+    level order piece post question reason role segue side standpoint story term thought thread tip topic type
+    version"""
+_GENERAL_TERMS = frozenset(languages.term(word, "en") for word in (*_FRAMING.split(), *NO_KEYWORDS))
+
+Encode = Callable[[str], np.ndarray]  # A phrase becomes a unit vector, in the space of the passages' embeddings.
+Features = dict[str, np.ndarray]
 
 
-def title_chapters(talk: Talk, starts: Sequence[int], usual_rates: np.ndarray, names: Collection[str]) -> list[str]:
-    """`usual_rates` is each term's share of the words elsewhere. `names` are the terms in the speakers' names."""
-    said = talk.subject_places
-    in_episode = np.bincount(talk.terms[said], minlength=len(talk.term_names))
-    expected = usual_rates + 0.1 * in_episode / len(talk)
-    interest = np.array([0.2 if term in names else 1 for term in talk.term_names])
+@dataclass(frozen=True)
+class TitleWeights:
+    use: dict[str, float]  # By the names in `Phrases.features`.
+    meaning: dict[str, float]  # By the names in `meaning_features`.
+
+
+@cache
+def fitted_title_weights() -> TitleWeights:
+    return TitleWeights(**json.loads(WEIGHTS_FILE.read_bytes()))
+
+
+class Phrases:
+    """Each distinct noun phrase of each chapter, in the order of the chapters."""
+
+    def __init__(self, talk: Talk, salience: Salience) -> None:
+        self._talk, self._salience = talk, salience
+        self._uses = uses = find_noun_phrases(talk.written, talk.language, talk.sentence_starts)
+        chapters = np.searchsorted(salience.bounds, uses.starts, "right") - 1
+        self._order = order = np.lexsort((uses.starts, uses.keys, chapters))
+        keys = uses.keys[order]
+        self._firsts = np.flatnonzero((np.diff(chapters[order], prepend=-1) != 0) | (keys != np.roll(keys, 1)))
+        self._counts = np.diff(self._firsts, append=len(order))
+        self._chapters = chapters[order][self._firsts]
+
+    def of_chapter(self, chapter: int) -> np.ndarray:
+        return np.arange(*np.searchsorted(self._chapters, [chapter, chapter + 1]))
+
+    def text(self, phrase: int) -> str:
+        """Its commonest spelling. A capital letter that opens a sentence says little."""
+        uses = self._order[self._firsts[phrase] :][: min(self._counts[phrase], _USES_READ)]
+        spellings: Counter[str] = Counter()
+        for start, stop in zip(self._uses.starts[uses].tolist(), self._uses.stops[uses].tolist(), strict=True):
+            spellings[phrase_text(self._talk.written[start:stop])] += 1 if self._talk.sentence_starts[start] else 10
+        return spellings.most_common(1)[0][0]
+
+    def scores(self, weights: TitleWeights) -> np.ndarray:
+        """Score each phrase. A lone common word is marked down, since it seldom tells a reader the subject."""
+        features = self.features()
+        common = np.interp(features["rarity"], _COMMON_AND_RARE, (1, 0.3))
+        alone = ~(features["two words"] | features["more words"])
+        empty = (features["a speaker"] == 1) | (features["a general word"] & alone)
+        doubt = _LONE_WORD * (alone * common * (1 - 0.6 * features["name"]) + empty)
+        # The "in" of two phrases that meet only once may belong to a verb.
+        return weighed(features, weights.use) - doubt - _CHANCE_LINK * (features["linked"] & features["said once"])
+
+    def features(self) -> Features:
+        talk, salience, uses, order, counts = self._talk, self._salience, self._uses, self._order, self._counts
+        chapters, first, starts = self._chapters, order[self._firsts], uses.starts[order]
+
+        def total(values: np.ndarray) -> np.ndarray:
+            return np.bincount(np.repeat(np.arange(len(counts)), counts), values, len(counts))
+
+        def changes(values: np.ndarray) -> np.ndarray:
+            changed = np.diff(values, prepend=0) != 0
+            changed[self._firsts] = False
+            return total(changed)
+
+        lengths = (uses.stops - uses.starts)[first]
+        places = np.minimum(uses.starts[first] + np.arange(5)[:, None], uses.stops[first] - 1)
+        terms = talk.terms[places]  # Shape (5, phrases), with the last word repeated.
+        counted = (np.arange(5)[:, None] < lengths) & (terms >= 0)
+        weights, rarities = salience.in_chapters[chapters, terms], salience.rarity[terms]
+        words = np.maximum(counted.sum(axis=0), 1)
+        _, same, in_episode = np.unique(uses.keys, return_inverse=True, return_counts=True)
+        into = starts - np.repeat(salience.bounds[chapters], counts)
+        stretches = into * _STRETCHES // np.repeat(np.diff(salience.bounds)[chapters], counts)
+        sentences = np.cumsum(talk.sentence_starts)
+        asked = np.isin(sentences[starts], sentences[talk.marks & ASKS > 0])
+        after_about = np.array([talk.written[at - 1] == "about" for at in starts.tolist()], bool)
+        names = total(uses.names[order]) / counts
+        general = np.array([*(term in _GENERAL_TERMS for term in talk.term_names), False])
+        return {
+            "uses": np.log(counts),
+            "said once": counts == 1,
+            "several words, said once": (counts == 1) & (lengths > 1),
+            "several words, uses": np.log(counts) * (lengths > 1),
+            "share of the episode's uses": np.log(counts / in_episode[same[first]]),
+            "spread": np.log1p(changes(stretches)),
+            "said by several": changes(talk.speakers[starts]) > 0,
+            "opens": np.exp(-into[self._firsts] / _OPENING),
+            "comes early": np.exp(-into[self._firsts] / (5 * _OPENING)),
+            "asked about": total(asked & (into < 4 * _OPENING)) > 0,
+            "talked about": np.log1p(total(after_about)),
+            "whole": total(uses.whole[order]) / counts,
+            "name": names,
+            "full name": names * (lengths > 1),
+            "two words": words == 2,
+            "more words": words > 2,
+            "linked": uses.linked[first],
+            "most salient word": (weights * counted).max(axis=0),
+            "mean salience": (weights * counted).sum(axis=0) / words,
+            "least salient word": np.where(counted, weights, 1).min(axis=0),
+            "a general word": (general[terms] & counted).any(axis=0),
+            "rarity": (rarities * counted).sum(axis=0) / words / 3,
+            "a speaker": (salience.speakers[terms] & counted).sum(axis=0) / words,
+        }
+
+
+def meaning_features(talk: Talk, first: int, beyond: int, scores: np.ndarray, vectors: list[np.ndarray]) -> Features:
+    """Of a chapter's best phrases. Cosines are standardised among them, since each model has its own range."""
+    assert talk.meanings is not None
+    sizes = np.diff(np.clip(talk.segment_bounds, first, beyond)).astype(np.float32)
+    start, opened, end = talk.drift(np.array([first, min(first + 4 * _OPENING, beyond), beyond]))
+    cosines = unit_rows(np.array([sizes @ talk.meanings, end - start, opened - start])) @ np.array(vectors).T
+    cosines = (cosines - cosines.mean(axis=1, keepdims=True)) / (cosines.std(axis=1, keepdims=True) + 1e-6)
+    return {"use": scores, **dict(zip(("chapter", "what sets it apart", "opening"), cosines, strict=True))}
+
+
+def shortlist(
+    phrases: Phrases, scores: np.ndarray, chapter: int, words: int, taken: Sequence[str] = ()
+) -> tuple[list[str], np.ndarray]:
+    """The text and the score of a chapter's best phrases, best first."""
+    own = phrases.of_chapter(chapter)
+    most = min(max(words // _WORDS_AN_ENCODING, _FEWEST_ENCODED), _MOST_ENCODED)
+    texts: dict[int, str] = {}
+    for phrase in own[np.argsort(-scores[own], kind="stable")].tolist():
+        if len(texts) == most or (texts and scores[phrase] < scores[next(iter(texts))] - _WITHIN_REACH):
+            break
+        if (text := phrases.text(phrase)) and not _is_taken(text, taken):
+            texts[phrase] = text
+    return list(texts.values()), scores[list(texts)]
+
+
+def weighed(features: Features, weights: dict[str, float]) -> np.ndarray:
+    return np.asarray(sum(weights[name] * feature for name, feature in features.items()))
+
+
+def title_chapters(talk: Talk, salience: Salience, encode: Encode | None, weights: TitleWeights) -> list[str]:
+    phrases = Phrases(talk, salience)
+    all_scores = phrases.scores(weights)
     titles: list[str] = []
-    for first, beyond in pairwise([*starts, len(talk)]):
-        places = said[slice(*np.searchsorted(said, [first, beyond]))]
-        terms = talk.terms[places]
-        counts = np.bincount(terms, minlength=len(in_episode))
-        salience = np.sqrt(counts) * np.log1p(counts / (beyond - first) / expected) * (counts / in_episode) ** 0.3
-        salience[terms[places < first + _OPENING]] *= _OPENING_BONUS
-        salience *= interest * np.where(counts > 1, 1, 0.6)
-        present = np.flatnonzero(counts)
-        phrases = [
-            _best_phrase(talk, places[terms == term][:_USES_READ].tolist(), salience, range(first, beyond))
-            for term in present[np.argsort(-salience[present], kind="stable")[:_TERMS_TRIED]].tolist()
-        ]
-        heading = _heading(talk, first, beyond)
-        if heading is None or heading in titles:
-            ranked = sorted(map(_discounted, phrases), key=lambda phrase: -phrase.score)
-            heading = (
-                label_from(ranked, titles, _least_shares(ranked[0])) if ranked else _first_words(talk, first, beyond)
-            )
-        titles.append(heading if len(heading) <= LONGEST_TITLE else heading[: LONGEST_TITLE - 1] + "…")
+    for chapter, (first, beyond) in enumerate(salience.chapters()):
+        if first == 0 and is_introduction(talk, beyond):
+            titles.append(INTRODUCTION)
+            continue
+        texts, scores = shortlist(phrases, all_scores, chapter, beyond - first, titles)
+        if encode and talk.meanings is not None and len(texts) > 1:
+            scores = weighed(meaning_features(talk, first, beyond, scores, list(map(encode, texts))), weights.meaning)
+        ranked = [texts[at] for at in np.argsort(-scores, kind="stable")]
+        choices = [_heading(talk, first, beyond), _question(talk, first, beyond, ranked[:1]), *ranked]
+        unused = (choice for choice in choices if choice and not _is_taken(choice, titles))
+        titles.append(_tidied(next(unused, None) or _first_words(talk, first, beyond)))
     return titles
 
 
-def _is_plain_word(phrase: Phrase) -> bool:
-    return phrase.text.isalpha() and phrase.text.islower()
+def _is_taken(text: str, titles: Sequence[str]) -> bool:
+    """Whether an earlier title is the same, or this is only a word of the last one."""
+    own, *others = ([word.rstrip("s") for word in each.lower().split()] for each in (text, *titles))
+    return own in others or (len(own) == 1 and any(own[0] in other for other in others[-1:]))
 
 
-def _discounted(phrase: Phrase) -> Phrase:
-    return replace(phrase, score=_PLAIN_WORD * phrase.score) if _is_plain_word(phrase) else phrase
-
-
-def _least_shares(first: Phrase) -> tuple[float, ...]:
-    """A phrase can stand alone, but one word is glad of a second. A third part is too often a stray."""
-    return (_SECOND_PART / (1 if " " in first.text else 2),)
+def _tidied(text: str) -> str:
+    text = re.sub(r" ?--+ ?", " – ", text).strip(" ,.–") or "Untitled"
+    if text.partition(" ")[0].partition("-")[0].islower():  # "iPhone" keeps its spelling.
+        text = text[0].upper() + text[1:]
+    return text if len(text) <= LONGEST_TITLE else text[: LONGEST_TITLE - 1] + "…"
 
 
 def _heading(talk: Talk, first: int, beyond: int) -> str | None:
@@ -83,84 +216,19 @@ def _heading(talk: Talk, first: int, beyond: int) -> str | None:
         return None
     opening = " ".join(talk.written[first : min(first + _OPENING, beyond)])
     quoted = _HEADING.search(opening)
-    if quoted and " " in quoted[1] and _ANNOUNCING.search(opening, 0, quoted.start()):
-        return _without_dashes(quoted[1][0].upper() + quoted[1][1:])
+    return quoted[1] if quoted and " " in quoted[1] and _ANNOUNCING.search(opening, 0, quoted.start()) else None
+
+
+def _question(talk: Talk, first: int, beyond: int, subjects: Sequence[str]) -> str | None:
+    """A short question, early in the chapter, that names its subject and can be understood alone."""
+    for last in (first + np.flatnonzero(talk.marks[first : min(first + 3 * _OPENING, beyond)] & ASKS)).tolist():
+        start = first + int(np.flatnonzero(np.append(True, talk.sentence_starts[first + 1 : last + 1]))[-1])
+        asked = _QUESTION.fullmatch(" ".join(talk.written[start : last + 1]))
+        plain = asked and len(asked[1].split()) <= _LONGEST_QUESTION and not _LEANS_ON_CONTEXT.search(asked[1])
+        if asked and plain and any(subject.lower() in asked[1].lower() for subject in subjects):
+            return asked[1]
     return None
 
 
 def _first_words(talk: Talk, first: int, beyond: int) -> str:
-    return _without_dashes(_joined(talk.written[first : min(first + _FIRST_WORDS, beyond)])) or "Untitled"
-
-
-def _without_dashes(text: str) -> str:
-    return re.sub(r" ?--+ ?", " – ", text).strip(" ,.–")
-
-
-def _best_phrase(talk: Talk, places: list[int], salience: np.ndarray, chapter: range) -> Phrase:
-    """A term as it is really said: alone, or in the phrase that it usually stands in."""
-    uses: dict[tuple[int, ...], list[int]] = defaultdict(list)
-    for place in places:
-        for start, terms in _runs_around(talk, place, chapter):
-            uses[terms].append(start)
-    best = Phrase("", frozenset(), -1)
-    for terms, starts in uses.items():
-        if len(starts) == 1 and len(terms) > 1 and (len(places) > 2 or starts[0] > chapter.start + _OPENING):
-            continue
-        strengths = [salience.item(term) for term in terms]
-        score = (max(strengths) + sum(strengths)) / 2 * (len(starts) / len(places)) ** 0.4 * _PHRASE_BONUS ** len(terms)
-        if score > best.score:
-            text, nouniness = _as_written(talk, starts, len(terms))
-            if score * nouniness > best.score:
-                best = Phrase(text, frozenset(talk.term_names[term] for term in terms), score * nouniness)
-    return best
-
-
-def _runs_around(talk: Talk, place: int, chapter: range) -> Iterator[tuple[int, tuple[int, ...]]]:
-    """Each run of different subject words, with no punctuation inside, that holds this place."""
-    first = last = place
-    while place - first < _LONGEST_PHRASE - 1 and first > chapter.start and talk.joins_next[first - 1]:
-        first -= 1
-    while last - place < _LONGEST_PHRASE - 1 and last + 1 < chapter.stop and talk.joins_next[last]:
-        last += 1
-    terms = talk.terms[first : last + 1].tolist()
-    for start in range(first, place + 1):
-        for end in range(place, min(last + 1, start + _LONGEST_PHRASE)):
-            if len(set(run := terms[start - first : end + 1 - first])) == len(run):
-                yield start, tuple(run)
-
-
-def _as_written(talk: Talk, starts: list[int], length: int) -> tuple[str, float]:
-    """The commonest spelling among the uses as a noun, and how sure it is that this is one."""
-    spellings: dict[str, float] = defaultdict(float)
-    votes = [0, 0]  # Against, and for.
-    for start in starts:
-        text = _trimmed(*talk.written[start : start + length])
-        opens = start == 0 or talk.marks.item(start - 1) & ENDS_SENTENCE  # Then a capital letter means nothing.
-        noun = None if opens else text != text.lower() or _heralds_noun(talk.written[start - 1])
-        spellings[text] += 0.1 if opens else 1 + bool(noun)
-        if noun is not None:
-            votes[noun] += 1
-    text = max(spellings, key=spellings.__getitem__)
-    nouniness = (votes[True] + 0.5) / (sum(votes) + 1)
-    return text, nouniness * (0.4 if _NO_NOUN.fullmatch(text.rpartition(" ")[2]) else 1)
-
-
-@lru_cache(maxsize=50_000)
-def _trimmed(*words: str) -> str:
-    return _EDGES.sub("", max(DASH.split(_joined(words)), key=len))
-
-
-@lru_cache(maxsize=50_000)
-def _heralds_noun(written: str) -> bool | None:
-    word = written.lower()
-    return True if _BEFORE_A_NOUN.fullmatch(word) else False if _BEFORE_NO_NOUN.fullmatch(word) else None
-
-
-def _joined(words: Sequence[str]) -> str:
-    """Words of a script without spaces overlap by a character."""
-    if (text := " ".join(words)).isascii():
-        return " ".join(text.split())
-    text = words[0]
-    for before, word in pairwise(words):
-        text += word[1:] if is_unspaced(before[-1:]) and before[-1] == word[:1] else f" {word}"
-    return " ".join(text.split())
+    return join_words(talk.written[first : min(first + _FIRST_WORDS, beyond)])

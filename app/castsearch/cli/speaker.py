@@ -1,13 +1,77 @@
 """`castsearch speaker`."""
 
+import shlex
+from typing import TYPE_CHECKING
+
 import click
 
 from castsearch.cli.common import ID, open_archive, plural, printable
+from castsearch.text.clock import clock
+
+if TYPE_CHECKING:
+    from castsearch.speakers.suggestions import SpeakerSuggestion
 
 
 @click.group()
 def speaker() -> None:
-    """Change who speaks, or undo such a change."""
+    """See who speaks, change it, or undo such a change."""
+
+
+@speaker.command("list")
+@click.option("--show", metavar="NAME", help="List a show's hosts and guests. Give its title or id.")
+def list_(show: str | None) -> None:
+    """List the speakers who have a name, those in most episodes first."""
+    archive = open_archive()
+    if show is None:
+        lines = [f"{plural(each.episodes, 'episode'):>14}  {each.name}" for each in archive.speakers()]
+    else:
+        people = archive.people_of_show(show)
+        lines = [f"{plural(each.episodes, 'episode'):>14}  {each.role or '':5}  {each.name}" for each in people]
+    click.echo("\n".join(map(printable, lines)) or "No speaker has a name.")
+
+
+@speaker.command("show")
+@click.argument("name")
+def show_(name: str) -> None:
+    """Print a speaker's speaking time, main topics, typical segments and episodes."""
+    found = open_archive().speaker(name, segments=3)
+    time = f", speaks for {clock(found.speaking_time)}" if found.speaking_time else ""
+    lines = [f"{found.name}: {plural(found.episodes, 'episode')}, {plural(found.words, 'word')}{time}"]
+    sections = {
+        "Topics": [f"{each.share:>6.0%}  {each.label}" for each in found.topics],
+        "Typical segments": [f"{hit.episode.id:>6}  {hit.snippet.text}" for hit in found.typical_segments],
+        "Episodes": [f"{each.episode.id:>6}  {each.episode.title}" for each in found.appearances],
+    }
+    lines += [line for heading, own in sections.items() if own for line in ("", heading, *own)]
+    click.echo("\n".join(map(printable, lines)))
+
+
+@speaker.command()
+@click.option("--episode", type=ID, metavar="ID", help="Only those for one episode.")
+def suggestions(episode: int | None) -> None:
+    """List names to merge, and names for unnamed voices, each with the command that confirms it."""
+    archive = open_archive()
+    pages = [archive.speaker_suggestions(episode_id=episode)]
+    while pages[-1].next_cursor:
+        pages.append(archive.speaker_suggestions(pages[-1].next_cursor))
+    lines = [line for page in pages for each in page.items for line in _described(each)]
+    click.echo("\n".join(map(printable, lines)) or "There is nothing to suggest.")
+
+
+def _described(each: "SpeakerSuggestion") -> list[str]:
+    place = f"all of {each.show_title}" if each.whole_show else each.episode_title
+    arguments = shlex.join([*["--whole-show"] * each.whole_show, "--", str(each.episode_id), each.old, each.new])
+    return [f"{each.old} may be {each.new}, in {place}. {each.reason}", f"    castsearch speaker rename {arguments}"]
+
+
+@speaker.command()
+@click.argument("episode", type=ID)
+@click.argument("old")
+@click.argument("new")
+def dismiss(episode: int, old: str, new: str) -> None:
+    """Turn a suggestion down, so that it is not made again."""
+    open_archive().dismiss_speaker_suggestion(episode, old, new)
+    click.echo("Dismissed.")
 
 
 @speaker.command()

@@ -21,7 +21,6 @@ from castsearch_ingest.errors import BadInput, NotFound
 if TYPE_CHECKING:
     from castsearch.explore.episode import ColouredWord, Timeline
     from castsearch.manage.exports import ExportedFile
-    from castsearch.manage.listings import StoredChapter
 
 _MICROSECOND = timedelta(microseconds=1)
 
@@ -93,20 +92,22 @@ class Browsing(Base):
         return Page(items, f"{age // _MICROSECOND}.{items[-1].id}")
 
     def episode(self, episode_id: int) -> EpisodeInFull:
-        """Return one episode, with its description, people, chapters and ads."""
-        from castsearch.facade.chapters import list_chapters
+        """Return one episode, with its description, summary, people, chapters and ads."""
+        from castsearch.facade.outlines import list_chapters, list_summary
+        from castsearch.transcripts.chapters import EpisodeOutline
 
         snapshot = self._snapshot
         with self._read() as connection:
             row = listings.existing_episode(connection, episode_id, self.is_owner)
-            chapters = list_chapters(connection, snapshot, row)
-            found = list(map(_ad, ads.of_episode(connection, episode_id)))
+            outline = EpisodeOutline(connection, row)
+        found = list(map(_ad, outline.ads))
         people = [Person(each["name"], each.get("role")) for each in row.people or []]
         return EpisodeInFull(
             **vars(self._episode(row)),
             description=row.description,
             people=people,
-            chapters=chapters,
+            summary=list_summary(outline),
+            chapters=list_chapters(outline, row, snapshot),
             ads=[each for each in found if each.kind == "sponsor"],
             intro_and_outro=[each for each in found if each.kind != "sponsor"],
         )
@@ -165,20 +166,6 @@ class Browsing(Base):
         check_choice("format", format, tuple(FORMATS))
         with self._read() as connection:
             return export_episode(connection, episode_id, format, self.is_owner)
-
-    def chapters(self, episode_id: int) -> list[StoredChapter]:
-        """Return an episode's chapters as they are stored. Unlike `episode`, this needs no index."""
-        from castsearch.manage.listings import chapters_of
-
-        with self._read() as connection:
-            return chapters_of(connection, listings.existing_episode(connection, episode_id, self.is_owner))
-
-    def export_chapters(self, episode_id: int) -> bytes:
-        """Return an episode's chapters as a Podcasting 2.0 file. They need times."""
-        from castsearch.manage.listings import export_chapters
-
-        with self._read() as connection:
-            return export_chapters(connection, listings.existing_episode(connection, episode_id, self.is_owner))
 
     def audio(self, episode_id: int) -> Path | str:
         """Return the file that an episode's times fit, or else its publisher's address."""

@@ -1,61 +1,78 @@
-"""List an episode's chapters, each with its place in the text and its topic.
+"""List, export and edit an episode's chapters."""
 
-A chapter's topic is never stored. It is read from the asker's snapshot, so it follows retraining, renaming and
-hiding, and a visitor gets none from a private model.
-"""
+import orjson
 
-from collections.abc import Sequence
-
-import numpy as np
-
-from castsearch.facade.records import Chapter, TopicRef
-from castsearch.index.snapshot import Snapshot
-from castsearch.manage.listings import StoredChapter, chapters_of
-from castsearch.search.answer import seconds
-from castsearch.store.database import Connection
-from castsearch.store.derived import chapters
-from castsearch.store.listings import ListedEpisode
+from castsearch.facade.base import Base
+from castsearch.facade.records import Chapter, Quote
+from castsearch.store import listings
+from castsearch_ingest.errors import NotFound
 
 
-def list_chapters(connection: Connection, snapshot: Snapshot, episode: ListedEpisode) -> list[Chapter]:
-    stored = chapters_of(connection, episode)
-    segments = chapters.segment_places(connection, episode.id) if stored else []
-    if not segments or (stored[0].word_offset is None and segments[0].start is None):
-        return [Chapter(seconds(each.start), each.title, None, None, None, each.origin) for each in stored]
-    ids, times, offsets = zip(*segments, strict=True)
-    word_bounds = np.array([*offsets, episode.word_count])
-    words = _word_offsets(stored, [*times, max(episode.duration or 0, times[-1] or 0)], word_bounds)
-    positions = np.searchsorted(word_bounds[:-1], words, "right") - 1
-    topics = _main_topics(snapshot, episode, word_bounds, words)
-    return [
-        Chapter(seconds(each.start), each.title, word, ids[position], topic, each.origin)
-        for each, word, position, topic in zip(stored, words, positions.tolist(), topics, strict=True)
-    ]
+class Chapters(Base):
+    def chapters(self, episode_id: int) -> list[Chapter]:
+        """Return an episode's chapters. Unlike `episode`, this needs no index, and so gives no topics."""
+        from castsearch.facade.outlines import list_chapters
+        from castsearch.transcripts.chapters import EpisodeOutline
 
+        with self._read() as connection:
+            episode = listings.existing_episode(connection, episode_id, self.is_owner)
+            return list_chapters(EpisodeOutline(connection, episode), episode, None)
 
-def _word_offsets(stored: Sequence[StoredChapter], time_bounds: list[int], word_bounds: np.ndarray) -> list[int]:
-    return [
-        round(np.interp(each.start or 0, time_bounds, word_bounds)) if each.word_offset is None else each.word_offset
-        for each in stored
-    ]
+    def summary(self, episode_id: int) -> list[Quote]:
+        """Return the few sentences of an episode that best tell what it is about, in the order said."""
+        from castsearch.facade.outlines import list_summary
+        from castsearch.transcripts.chapters import EpisodeOutline
 
+        with self._read() as connection:
+            return list_summary(
+                EpisodeOutline(connection, listings.existing_episode(connection, episode_id, self.is_owner))
+            )
 
-def _main_topics(
-    snapshot: Snapshot, episode: ListedEpisode, word_bounds: np.ndarray, words: list[int]
-) -> list[TopicRef | None]:
-    """The shown topic with most of each chapter's words. A segment that two chapters share is shared in proportion."""
-    catalog, entry = snapshot.catalog, snapshot.catalog.entry_of_episode.get(episode.id)
-    if snapshot.space is None or entry is None or catalog.entries["rows"][entry] != len(word_bounds) - 1:
-        return [None] * len(words)
-    first = catalog.entries["first_row"][entry]
-    mixtures = snapshot.space.counts[first : first + len(word_bounds) - 1].toarray()
-    if not snapshot.space.model.probabilistic:
-        mixtures *= np.diff(word_bounds)[:, None]
-    edges = [*words, word_bounds[-1]]
-    sums = np.diff([np.interp(edges, word_bounds, np.append(0, own.cumsum(dtype=float))) for own in mixtures.T])
-    sums[[topic.hidden for topic in snapshot.topics]] = 0
-    best = [snapshot.topics[position] for position in sums.argmax(axis=0)]
-    return [
-        TopicRef(topic.id, topic.label) if most > 0 else None
-        for topic, most in zip(best, sums.max(axis=0), strict=True)
-    ]
+    def export_chapters(self, episode_id: int) -> bytes:
+        """Return an episode's chapters as a Podcasting 2.0 file. They need times."""
+        if not (found := self.chapters(episode_id)):
+            raise NotFound(f"Episode {episode_id} has no chapters yet. `castsearch sync` finds them in its transcript.")
+        if not (timed := [{"startTime": each.start, "title": each.title} for each in found if each.start is not None]):
+            raise NotFound(f"Episode {episode_id} has no chapters file, because its transcript has no times.")
+        with self._connect() as connection:
+            episode = listings.existing_episode(connection, episode_id, self.is_owner)
+        document = {"version": "1.2.0", "title": episode.title, "podcastName": episode.show_title, "chapters": timed}
+        return orjson.dumps(document, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
+
+    def add_chapter(
+        self, episode_id: int, title: str, start: float | None = None, *, word_offset: int | None = None
+    ) -> None:
+        """Start a chapter at the sentence nearest to a second, or to a word."""
+        from castsearch.transcripts.chapters import add_chapter
+
+        with self._changing(new_text=True) as archive:
+            add_chapter(archive, episode_id, title, start, word_offset)
+
+    def edit_chapter(
+        self,
+        episode_id: int,
+        number: int,
+        *,
+        title: str | None = None,
+        start: float | None = None,
+        word_offset: int | None = None,
+    ) -> None:
+        """Rename or move the chapter with this number, which counts from 1. No sync undoes it."""
+        from castsearch.transcripts.chapters import edit_chapter
+
+        with self._changing(new_text=True) as archive:
+            edit_chapter(archive, episode_id, number, title, start, word_offset)
+
+    def delete_chapter(self, episode_id: int, number: int) -> str:
+        """Join a chapter to the one before it, and return its title."""
+        from castsearch.transcripts.chapters import delete_chapter
+
+        with self._changing(new_text=True) as archive:
+            return delete_chapter(archive, episode_id, number)
+
+    def reset_chapters(self, episode_id: int) -> None:
+        """Drop every edit, and go back to the publisher's chapters or else the automatic ones."""
+        from castsearch.transcripts.chapters import reset_chapters
+
+        with self._changing(new_text=True) as archive:
+            reset_chapters(archive, episode_id)

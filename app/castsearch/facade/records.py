@@ -63,13 +63,28 @@ class TopicRef:
 
 
 @dataclass(frozen=True)
+class Quote:
+    """One of an episode's sentences, as it is said."""
+
+    text: str
+    speaker: str | None
+    start: float | None
+    end: float | None
+    word_offset: int
+    segment_id: int
+
+
+@dataclass(frozen=True)
 class Chapter:
+    number: int  # Counts from 1.
     start: float | None
     title: str
+    gist: Quote | None
     word_offset: int | None  # Its place in the text, as a link's `w` takes it.
-    segment_id: int | None  # The segment in which it starts.
+    segment_id: int | None  # The segment in which it starts,
+    text_offset: int | None  # and the characters of that segment's text before it.
     topic: TopicRef | None
-    origin: Literal["publisher", "automatic"]
+    origin: Literal["publisher", "automatic", "owner"]
 
 
 @dataclass(frozen=True)
@@ -85,6 +100,7 @@ class Ad:
 class EpisodeInFull(Episode):
     description: str | None
     people: list[Person]
+    summary: list[Quote]
     chapters: list[Chapter]
     ads: list[Ad]  # Sponsor reads.
     intro_and_outro: list[Ad]  # What the show repeats in every episode.

@@ -1,13 +1,23 @@
-"""Find and title the chapters of episodes whose publisher gives none."""
+"""Give each episode titled chapters, their gists and a summary. It is done again once an episode is embedded."""
 
 import time
+from functools import lru_cache
+from typing import TYPE_CHECKING
 
+from castsearch.archive import Archive
+from castsearch.encoders.choice import embedding_model
+from castsearch.encoders.files import ModelFiles, find_model
 from castsearch.stages.base import Run, Stage
-from castsearch.store import segments
-from castsearch.store.derived import chapters
+from castsearch.store import listings
+from castsearch.store.derived import chapters, vectors
+from castsearch_ingest.errors import Unavailable
+
+if TYPE_CHECKING:
+    import numpy as np
 
 _WORDS_A_COMMIT = 500_000
 _EPISODES_A_COMMIT = 500
+_PHRASES_REMEMBERED = 20_000
 
 
 def find_waiting_chapters(run: Run, deadline: float) -> bool:
@@ -16,20 +26,15 @@ def find_waiting_chapters(run: Run, deadline: float) -> bool:
         waiting = chapters.missing(connection)[::-1]
     if not waiting or time.monotonic() >= deadline:
         return bool(waiting)
-    from castsearch.chapters.finder import ChapterFinder
-    from castsearch.index.cache import current_catalog
-
-    finder = ChapterFinder(current_catalog(archive, progress, owner=False))
+    outliner = _Outliner(run)
     with progress.task("Finding chapters", sum(episode.word_count for episode in waiting), "words") as advance:
         while waiting and time.monotonic() < deadline:
-            found: list[chapters.Found] = []
+            found: list[tuple[chapters.Source, chapters.Outline]] = []
             words = 0
             while waiting and words < _WORDS_A_COMMIT and len(found) < _EPISODES_A_COMMIT:
                 episode = waiting.pop()
-                with archive.database.connect() as connection:
-                    parts = segments.of_episode(connection, episode.id)
-                items = finder.chapters(parts, episode.language or "")
-                found.append(chapters.Found(episode.id, episode.revision, episode.language or "", items))
+                if outlined := outliner.outline(episode.id):
+                    found.append(outlined)
                 words += episode.word_count
                 advance(episode.word_count)
             with archive.database.write() as connection:
@@ -37,4 +42,46 @@ def find_waiting_chapters(run: Run, deadline: float) -> bool:
     return bool(waiting)
 
 
-STAGE = Stage("chapters", "Chapters", 40, lambda db, _: chapters.missing(db), find_waiting_chapters, chapters.forget)
+class _Outliner:
+    def __init__(self, run: Run) -> None:
+        from castsearch.chapters.finder import ChapterFinder
+        from castsearch.index.cache import current_catalog
+
+        self._archive = run.archive
+        self._finder = ChapterFinder(current_catalog(run.archive, run.progress, owner=False))
+        self._model = _local_model(run.archive)
+        self._vector = lru_cache(_PHRASES_REMEMBERED)(self._encode)
+
+    def outline(self, episode_id: int) -> tuple[chapters.Source, chapters.Outline] | None:
+        from castsearch.transcripts.chapters import EpisodeOutline
+
+        with self._archive.database.read() as connection:
+            episode = listings.episode(connection, episode_id, owner=True)
+            if episode is None or (present := EpisodeOutline(connection, episode)).text is None:
+                return None
+            source, model = chapters.source(connection, episode_id), self._model
+            embedded = vectors.of_episode(connection, episode_id, source.revision, model.fingerprint) if model else None
+        given = [(each.place, each.stored.title) for each in present.chapters if each.place and present.is_given]
+        parts, language = present.text.segments, episode.spoken_language
+        return source, self._finder.outline(parts, language, present.ads, given, embedded, self._vector)
+
+    def _encode(self, phrase: str) -> "np.ndarray":
+        """Only an episode that the model has embedded asks for this."""
+        from castsearch.encoders.embedding import load_encoder
+
+        assert self._model is not None
+        return load_encoder(self._model).encode_query(phrase)
+
+
+def _local_model(archive: Archive) -> ModelFiles | None:
+    """Return the archive's embedding model if it is on this machine. The embed stage reports one that is not."""
+    with archive.database.read() as connection:
+        name = embedding_model(connection, archive.settings)
+    try:
+        model = find_model(name, download=False) if name else None
+        return model if model and model.fingerprint else None  # Reading its files may fail.
+    except Unavailable:
+        return None
+
+
+STAGE = Stage("chapters", "Chapters", 60, lambda db, _: chapters.missing(db), find_waiting_chapters, chapters.forget)

@@ -81,6 +81,11 @@ def visible(owner: bool) -> sa.ColumnElement[bool]:
     return present if owner else present & ~is_private
 
 
+def many(ids: Collection[int]) -> sa.BindParameter:
+    """Ids for `in_`, written into the statement, since there may be more than a database takes as parameters."""
+    return sa.bindparam("ids", list(ids), expanding=True, literal_execute=True, unique=True)
+
+
 def episode(connection: sa.Connection, episode_id: int, owner: bool) -> ListedEpisode | None:
     return read_first(ListedEpisode, connection.execute(_EPISODE.where(_episode.id == episode_id, visible(owner))))
 
@@ -93,6 +98,7 @@ def newest_episodes(
     show_id: int | None = None,
     before: tuple[datetime, int] | None = None,
     searchable_only: bool = False,
+    among: Collection[int] | None = None,
 ) -> list[ListedEpisode]:
     """By date and then id, newest first; `before` is the last such pair of the previous page."""
     date = sa.func.coalesce(_episode.published, sa.literal(UNDATED, Moment))
@@ -101,6 +107,8 @@ def newest_episodes(
         chosen = chosen.where(_episode.show_id == show_id)
     if before is not None:
         chosen = chosen.where((date < before[0]) | ((date == before[0]) & (_episode.id < before[1])))
+    if among is not None:
+        chosen = chosen.where(_episode.id.in_(many(among)))
     if searchable_only:
         chosen = chosen.where(_episode.segment_count > 0)
     order = (date.desc(), _episode.id.desc())

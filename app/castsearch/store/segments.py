@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import sqlalchemy as sa
 
-from castsearch.store import archive, corrections, episodes
+from castsearch.store import archive, corrections, dismissals, episodes
 from castsearch.store.records import SmallInt, column, read_all, table_of
 from castsearch.store.tables import Text
 
@@ -88,6 +88,7 @@ def forget(connection: sa.Connection, episode_id: int) -> None:
     """Delete an episode's text, and the owner's edits to it."""
     replace(connection, episode_id, [])
     corrections.forget(connection, episode_id)
+    dismissals.forget(connection, episode_id)
     emptied: dict[str, Any] = {
         "segment_count": 0,
         "word_count": 0,

@@ -11,7 +11,20 @@ from fastapi.middleware.cors import CORSMiddleware
 from castsearch.facade import Castsearch
 from castsearch.web import metrics
 from castsearch.web.access import Site
-from castsearch.web.api import audio, episodes, feeds, operations, review, search, shows, topics, transcripts, trends
+from castsearch.web.api import (
+    audio,
+    chapters,
+    episodes,
+    feeds,
+    operations,
+    review,
+    search,
+    shows,
+    speakers,
+    topics,
+    transcripts,
+    trends,
+)
 from castsearch.web.errors import Problem, handle_errors
 from castsearch.web.gate import Gate
 from castsearch.web.headers import SafeHeaders
@@ -23,6 +36,8 @@ from castsearch.web.pages import routes as pages
 _API = [
     search.router,
     episodes.router,
+    chapters.router,
+    speakers.router,
     audio.router,
     shows.router,
     topics.router,

@@ -1,5 +1,6 @@
 import random
 import re
+from dataclasses import replace
 from itertools import accumulate, cycle, islice, pairwise
 
 import numpy as np
@@ -7,8 +8,9 @@ import pytest
 
 from castsearch.chapters.boundaries import SHORTEST_CHAPTER, chapter_starts, find_candidates, fitted_weights
 from castsearch.chapters.evidence import gather_evidence, pauses, possible_starts
+from castsearch.chapters.salience import Salience
 from castsearch.chapters.talk import TalkReader
-from castsearch.chapters.titles import LONGEST_TITLE, title_chapters
+from castsearch.chapters.titles import LONGEST_TITLE, fitted_title_weights, title_chapters
 from castsearch_ingest.cues import Cue
 from castsearch_ingest.segments import cut_into_segments
 from tests.subjects import FOUR, SUBJECTS, turn
@@ -43,9 +45,14 @@ def bare(lines):
     return [re.sub("[.,]", "", line).lower() for line in lines]
 
 
-def titles(text, starts=(0,), names=()):
-    talk = read([Cue(text)])
-    return title_chapters(talk, starts, np.full(len(talk.term_names), 1e-4), names)
+def titles_of(talk, starts=(0,), encode=None):
+    return title_chapters(
+        talk, Salience(talk, starts, np.full(len(talk.term_names), 1e-4)), encode, fitted_title_weights()
+    )
+
+
+def titles(text, speaker=None):
+    return titles_of(read([Cue(text, speaker=speaker)]))
 
 
 FORMS = {
@@ -88,8 +95,8 @@ def test_chinese_is_divided_and_titled_in_its_own_words():
     position, offset = talk.locate(starts[-1])
     assert len(starts) == 2
     assert sum(len(each.text) for each in segments[:position]) + offset == pytest.approx(len(parts[0]), abs=20)
-    for title, part in zip(title_chapters(talk, starts, np.full(len(talk.term_names), 1e-4), ()), parts, strict=True):
-        assert all(phrase in part for phrase in title.split(", "))
+    for title, part in zip(titles_of(talk, starts), parts, strict=True):
+        assert title in part
 
 
 def test_a_silence_makes_the_likeliest_start_where_words_say_nothing():
@@ -98,7 +105,7 @@ def test_a_silence_makes_the_likeliest_start_where_words_say_nothing():
     places = possible_starts(talk)
 
     assert places[pauses(talk, places) > 0.2].tolist() == [770]
-    candidates = find_candidates(talk, fitted_weights().starts)
+    candidates = find_candidates(talk, fitted_weights()["plain"].starts)
     assert candidates.bounds[1 + candidates.scores[1:-1].argmax()] == 770
 
 
@@ -111,7 +118,9 @@ def test_talking_over_someone_leaves_no_silence():
 def test_there_is_a_weight_for_each_kind_of_evidence_and_no_other():
     talk = read(timed(subjects_in_turn(FOUR)[0]))
 
-    assert gather_evidence(talk, possible_starts(talk)).keys() == fitted_weights().starts.keys()
+    assert gather_evidence(talk, possible_starts(talk)).keys() == fitted_weights()["plain"].starts.keys()
+    embedded = replace(talk, meanings=np.eye(len(talk.segment_offsets), dtype=np.float32))
+    assert gather_evidence(embedded, possible_starts(talk)).keys() == fitted_weights()["embedded"].starts.keys()
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -139,19 +148,22 @@ def test_any_text_gets_ordered_chapters_with_titles(seed):
     speakers = [f"Voice {number}" for number in range(rng.choice([1, 2, 40]))]
     talk = read([Cue("Hello.", 0, 1), *(timed(lines, speakers) if seed % 2 else map(Cue, lines))])
 
+    if seed % 3:  # Every passage may have the same vector.
+        talk = replace(talk, meanings=np.eye(4, dtype=np.float32)[np.arange(len(talk.segment_offsets)) % (seed % 3)])
+
     starts = chapter_starts(talk, fitted_weights())
-    found = title_chapters(talk, starts, np.full(len(talk.term_names), 1e-4), ())
+    found = titles_of(talk, starts, lambda text: np.eye(4)[len(text) % 4])
 
     assert starts[0] == 0
     assert len(starts) == 1 or all(b - a >= SHORTEST_CHAPTER for a, b in pairwise([*starts, len(talk)]))
     assert all(0 < len(title) <= LONGEST_TITLE and "\n" not in title for title in found)
 
 
-def test_a_title_has_whole_phrases_as_they_are_spelled_and_leaves_out_speakers():
+def test_a_title_is_a_whole_phrase_and_not_a_speakers_name():
     text = """So Marisol, the heat pump arrived. A heat pump needs room, Marisol. We ordered the heat pump from
         McAllister, and McAllister's van came. Thanks, Marisol. I really like McAllister."""
 
-    assert titles(" ".join(text.split()), names={"en:marisol"})[0].startswith("Heat pump and McAllister")
+    assert titles(" ".join(text.split()), "Marisol Quine") == ["Heat pump"]
 
 
 def test_a_heading_that_is_read_out_is_the_title_but_a_quoted_remark_is_not():
@@ -177,17 +189,72 @@ def test_one_subject_word_in_much_filler_is_one_chapter():
 
 @pytest.mark.parametrize("dash", ["--", "—", "–", "...", "…"])
 def test_a_dash_parts_the_words_of_a_title_and_a_hyphen_does_not(dash):
-    assert titles(f"In the recession{dash}we were the part-time.") == ["Part-time and recession"]
+    assert titles(f"The recession came. In the recession{dash}banks fell.") == ["Recession"]
+    assert titles("We took on part-time staff.") == ["Part-time staff"]
 
 
 def test_a_good_phrase_is_not_padded_with_stray_words():
     assert titles("The heat pump is here. " * 6 + "It came in the car with my dad.") == ["Heat pump"]
 
 
-def test_a_title_has_two_parts_at_most():
-    assert titles("The tide and the mast and the keel. " * 4) == ["Tide and mast"]
-
-
 def test_a_typed_dash_is_not_left_in_a_title():
     assert titles("Yeah--okay, so --") == ["Yeah – okay, so"]
     assert titles('Our next item is "Fares--up again".') == ["Fares – up again"]
+
+
+def test_a_title_is_a_noun_phrase_however_often_a_verb_is_said():
+    assert titles("We are needing it, and they are needing it. " * 5 + "I mean the sea wall.") == ["Sea wall"]
+
+
+def test_a_short_question_is_the_title_if_it_names_the_subject_and_stands_alone():
+    answer = " A heat pump moves warmth. The heat pump is quiet. We like our heat pump."
+
+    assert titles("So, how does a heat pump work?" + answer) == ["How does a heat pump work?"]
+    assert titles("How does that heat pump work?" + answer) == ["Heat pump"]
+    assert titles("How are you?" + answer) == ["Heat pump"]
+
+
+def test_two_chapters_on_one_subject_get_different_titles():
+    text = "The heat pump is in the cellar. We like the heat pump."
+
+    assert titles_of(read([Cue(f"{text} {text}")]), [0, 12]) == ["Heat pump", "Cellar"]
+
+
+@pytest.mark.parametrize("meant", ["sea wall", "bread oven"])
+def test_meaning_decides_between_phrases_that_are_used_alike(meant):
+    talk = read([Cue("Yes, it is so. " * 80 + "We saw the sea wall and the bread oven. " * 3)])
+    talk = replace(talk, meanings=np.tile(np.float32([1, 0]), (len(talk.segment_offsets), 1)))
+
+    found = titles_of(talk, encode=lambda text: np.eye(2)[int(text != meant)])
+
+    assert found == [meant.capitalize()]
+
+
+def test_only_a_brief_greeting_that_opens_a_long_episode_is_an_introduction():
+    lines, _ = subjects_in_turn(SUBJECTS)
+    greeted, plain = (read(timed([f"{opening} The tide is high today.", *lines])) for opening in ("Welcome.", "Right."))
+
+    assert titles_of(greeted, [0, 80])[0] == "Introduction"
+    assert "Introduction" not in titles_of(plain, [0, 80]) + titles_of(greeted, [0, 1_500])
+
+
+def test_embeddings_part_subjects_that_share_their_words():
+    lines, _ = subjects_in_turn(["sailing"], turns=48)
+    talk = read(timed(lines, ("Ana", "Bo")))
+    halves = replace(talk, meanings=np.eye(2, dtype=np.float32)[np.arange(48) // 24])
+    middle = talk.segment_bounds[24]
+
+    assert middle in chapter_starts(halves, fitted_weights())
+    assert middle not in chapter_starts(talk, fitted_weights())
+
+
+def test_a_hosts_question_on_something_new_is_a_likelier_start_than_one_that_follows_up():
+    def score(question):
+        lines = [line for _ in range(6) for line in ("And what happened then?", turn("sailing", random.Random(1)))]
+        talk = read(timed([*lines, question, lines[1], *lines], ("Ana", "Bo")))
+        candidates = find_candidates(talk, fitted_weights()["plain"].starts)
+        return candidates.scores[np.abs(candidates.bounds - talk.segment_bounds[12]).argmin()]
+
+    assert (
+        score("You wrote about your childhood. Can you tell me about your father?") > score("But was it so, then?") + 1
+    )

@@ -1,13 +1,14 @@
 import json
 import math
 import random
-import re
 
 import pytest
 
+from castsearch import Castsearch
 from castsearch.jobs.progress import Progress
 from castsearch.stages.base import Run
 from castsearch.stages.chapters import find_waiting_chapters
+from castsearch.stages.embed import embed_waiting
 from castsearch.store import episodes
 from castsearch.store.derived import chapters
 from castsearch_ingest.feeds.chapters import read_chapters
@@ -63,7 +64,7 @@ def test_sync_gives_chapters_with_titles_and_topics(added, castsearch, client, t
     segments = client.get("/api/v1/episodes/1/segments").json()["items"]
     assert [chapter["start"] for chapter in found] == [0, 300, 600]
     assert [chapter["segment_id"] for chapter in found] == [each["segment_id"] for each in segments[::TURNS]]
-    assert [subject_of(re.split(", | and ", chapter["title"].lower())) for chapter in found] == list(FOUR[:3])
+    assert [subject_of(chapter["title"].lower().split()[-1:]) for chapter in found] == list(FOUR[:3])
     assert subjects_of_topics(client, found) == list(FOUR[:3])
 
     castsearch("topics", "rename", found[0]["topic"]["id"], "Boats")
@@ -93,22 +94,24 @@ def test_work_waits_past_a_deadline_and_is_redone_only_when_text_or_language_cha
 
 def test_removal_forgets_chapters_and_a_late_result_is_not_stored(added, archive, client, find):
     with archive.database.read() as connection:
-        (episode,) = chapters.missing(connection)
+        source = chapters.source(connection, 1)
     find()
     client.delete("/api/v1/episodes/1", headers=OWNER)
 
     with archive.database.write() as connection:
-        chapters.save(connection, [chapters.Found(1, episode.revision, "", [{"title": "Late"}])])
-        assert chapters.of_episode(connection, 1) == []
+        chapters.save(connection, [(source, chapters.Outline([chapters.StoredChapter("Late", 0)]))])
+        assert chapters.of_episode(connection, 1) == chapters.Outline()
 
 
 def test_a_publishers_chapters_win_for_as_long_as_there_are_any(added, archive, client, find):
     publish(archive, [{"start": 0, "title": "Opening"}, {"start": 605_000, "title": "Skies"}])
-    assert waiting(archive) == []
-    assert [(each["start"], each["title"], each["origin"]) for each in listed(client)] == [
+    find()
+    found = listed(client)
+    assert [(each["start"], each["title"], each["origin"]) for each in found] == [
         (0, "Opening", "publisher"),
         (605, "Skies", "publisher"),
     ]
+    assert found[0]["gist"]["start"] < 605 <= found[1]["gist"]["end"]
 
     publish(archive, [])
     find()
@@ -180,3 +183,20 @@ def test_an_archive_with_no_public_text_gets_chapters(castsearch, client, find, 
     find()
 
     assert [chapter["start"] for chapter in listed(client, OWNER)] == [0, 300, 600]
+
+
+@on_sqlite
+def test_chapters_do_not_wait_for_embeddings_and_are_found_again_with_them(environment, tmp_path):
+    write_episode(tmp_path / "Magazine/first.json", magazine(SUBJECTS))
+    with Castsearch(environment=environment | {"CASTSEARCH_EMBEDDING_MODEL": "Xenova/all-MiniLM-L6-v2"}) as facade:
+        facade.add(tmp_path / "Magazine")
+        run = Run(facade.runtime.archive, Progress())
+        find_waiting_chapters(run, math.inf)
+        assert [each.start for each in facade.chapters(1)] == [300 * at for at in range(len(SUBJECTS))]
+
+        embed_waiting(run, math.inf)
+        assert waiting(run.archive) == [1]
+        find_waiting_chapters(run, math.inf)
+
+        assert [subject_of(each.title.lower().split()[-1:]) for each in facade.chapters(1)] == list(SUBJECTS)
+        assert waiting(run.archive) == [] and len(facade.summary(1)) == 4

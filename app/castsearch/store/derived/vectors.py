@@ -43,6 +43,11 @@ def since(connection: sa.Connection, fingerprint: str, change: int, episode_chan
     yield from map(StoredVectors._make, connection.execute(chosen.execution_options(yield_per=200)))
 
 
+def of_episode(connection: sa.Connection, episode_id: int, revision: int, fingerprint: str) -> bytes | None:
+    own = (table.c.episode_id == episode_id, table.c.revision == revision, _made_by(fingerprint))
+    return connection.scalar(sa.select(table.c.data).where(*own))
+
+
 def missing(connection: sa.Connection, fingerprint: str) -> list[listings.ChangedEpisode]:
     """List the episodes whose present text has no vectors from this model."""
     return listings.with_text(connection, listings.lacks_row(table, _made_by(fingerprint)))

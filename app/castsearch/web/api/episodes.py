@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Query
 from pydantic import BaseModel, ConfigDict, Field
 
 from castsearch.facade.records import Episode, EpisodeInFull, Page, Segment
@@ -24,10 +24,6 @@ class EpisodeChanges(BaseModel):
     published: str | None = Field(None, description="A date or moment; null makes it unknown.")
     language: str | None = None
     private: bool = False
-
-
-class ChaptersFile(Response):
-    media_type = "application/json+chapters"
 
 
 class Correction(BaseModel):
@@ -68,7 +64,7 @@ def list_episodes(
 
 @router.get("/episodes/{episode_id}", response_model=EpisodeInFull)
 def get_episode(archive: Anyone, episode_id: Id) -> JSON:
-    """One episode, with its chapters and ads."""
+    """One episode, with its summary, chapters and ads."""
     return JSON(archive.episode(episode_id))
 
 
@@ -83,12 +79,6 @@ def change_episode(archive: Owner, episode_id: Id, changes: EpisodeChanges) -> J
 def delete_episode(archive: Owner, episode_id: Id) -> None:
     """Remove an episode. No sync brings it back."""
     archive.remove_episode(episode_id)
-
-
-@router.get("/episodes/{episode_id}/chapters", response_class=ChaptersFile)
-def get_chapters(archive: Anyone, episode_id: Id) -> ChaptersFile:
-    """Podcasting 2.0 chapters, at an address that a feed's `podcast:chapters` can name. They need times."""
-    return ChaptersFile(archive.export_chapters(episode_id))
 
 
 @router.get("/episodes/{episode_id}/segments", response_model=Page[Segment])

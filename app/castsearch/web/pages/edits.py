@@ -2,11 +2,11 @@
 
 from fastapi import APIRouter, Response
 
+from castsearch.text.clock import read_time
 from castsearch.web.answers import Id
 from castsearch.web.api.episodes import EpisodeChanges
 from castsearch.web.api.shows import ShowChanges
 from castsearch.web.api.topics import TopicEdit
-from castsearch.web.pages.episode import read_time
 from castsearch.web.rendering.formats import counted
 from castsearch.web.rendering.forms import Posted, Submission
 
@@ -60,7 +60,7 @@ def dismiss_edit(posted: Posted, edit_id: Id) -> Response:
 
 @router.post("/episodes/{episode_id}/ads")
 def mark_ad(posted: Posted, episode_id: Id) -> Response:
-    start, end = (read_time(posted.text(name)) or 0 for name in ("start", "end"))
+    start, end = (read_time(posted.text(name) or "0") for name in ("start", "end"))
     is_ad, in_words = not posted.ticked("speech"), posted.text("unit") == "words"
     posted.archive.mark_ad(episode_id, start, end, is_ad=is_ad, unit="words" if in_words else "seconds")
     return posted.done("That stretch is set aside as an ad." if is_ad else "That stretch is ordinary speech again.")

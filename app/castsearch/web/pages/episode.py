@@ -1,34 +1,24 @@
-"""An episode: its transcript, chapters and topics."""
+"""An episode: its summary, transcript, chapters and topics."""
 
-import re
-from dataclasses import dataclass
+from collections import defaultdict
+from functools import partial
 from typing import Annotated
 
 from fastapi import Query, Request, Response
 
-from castsearch.facade.records import EpisodeInFull
+from castsearch.facade.records import Chapter, Quote
 from castsearch.search import links
 from castsearch.search.query import LONGEST_QUERY
+from castsearch.text.clock import read_time
 from castsearch.web import limits
 from castsearch.web.access import Anyone
 from castsearch.web.answers import Id
 from castsearch.web.rendering.templates import PageRouter, render
 from castsearch.web.rendering.transcript import folds_of, line_at, line_holding, lines_of, speakers_of
-from castsearch_ingest.errors import BadInput
 
 router = PageRouter()
 
-_CLOCK = re.compile(r"(?:(?:(\d{1,4}):)?(\d{1,5}):)?(\d{1,8}(?:\.\d*)?)", re.ASCII)
-_UNITS = re.compile(r"(?:(\d{1,4})h)?(?:(\d{1,5})m)?(?:(\d{1,8}(?:\.\d*)?)s?)?", re.ASCII)
 _COLOURING = limits.in_turn("work", "function", when=lambda request: "colour" in request.query_params)
-
-
-@dataclass(frozen=True)
-class ChapterLink:
-    title: str
-    start: float | None
-    segment_id: int  # Of the line that its heading stands above; 0 if there is no transcript.
-    url: str
 
 
 @router.page("/episodes/{episode_id}", dependencies=[_COLOURING])
@@ -46,12 +36,15 @@ def episode_page(
     transcript, base_path, time = (
         archive.transcript(episode_id, q, colour=colour),
         archive.settings.base_path,
-        read_time(t),
+        read_time(t) if t else None,
     )
     episode, matches = transcript.episode, transcript.matches
-    lines = lines_of(
-        base_path, transcript.segments, matches, transcript.colours, episode.audio_url is not None, transcript.ads
-    )
+    positions = {segment.id: segment.position for segment in transcript.segments}
+    headings, playable = defaultdict(list), episode.audio_url is not None
+    for chapter in episode.chapters:
+        if chapter.segment_id in positions:
+            headings[positions[chapter.segment_id], chapter.text_offset or 0].append(chapter)
+    lines = lines_of(base_path, transcript.segments, matches, transcript.colours, playable, transcript.ads, headings)
     moment, matched = line_at(lines, time, w), [line_holding(lines, at, start) for at, (start, _) in matches]
     if matches and moment is None:
         match = min(match or 1, len(matches))
@@ -78,7 +71,10 @@ def episode_page(
         speaker_edits=archive.speaker_edits(episode_id) if archive.is_owner else [],
         timeline=transcript.timeline,
         speakers=speakers_of(transcript.segments),
-        chapters=_chapters(base_path, episode),
+        chapters=episode.chapters,
+        headings=headings,
+        moment_url=partial(_link, base_path, episode_id),
+        suggestions=archive.speaker_suggestions(episode_id=episode_id).items if archive.is_owner else [],
         can_clip=transcript.can_clip,
         can_transcribe=transcript.can_transcribe,
         waiting=transcript.is_waiting,
@@ -86,24 +82,6 @@ def episode_page(
     )
 
 
-def read_time(text: str) -> float | None:
-    """Seconds, or as people type and other sites write them: 1:02:03 and 1h2m3s."""
-    if not text:
-        return None
-    if not (parts := _CLOCK.fullmatch(text) or _UNITS.fullmatch(text)):
-        raise BadInput(f"“{text[:40]}” is not a time such as 75, 1:15 or 1m15s")
-    hours, minutes, seconds = (float(part or 0) for part in parts.groups())
-    return 3600 * hours + 60 * minutes + seconds
-
-
-def _chapters(base_path: str, episode: EpisodeInFull) -> list[ChapterLink]:
-    starts = [None if each.start is None else round(each.start * 1000) for each in episode.chapters]
-    return [
-        ChapterLink(
-            each.title,
-            each.start,
-            each.segment_id or 0,
-            links.moment_url(base_path, episode.id, start, each.word_offset or 0),
-        )
-        for each, start in zip(episode.chapters, starts, strict=True)
-    ]
+def _link(base_path: str, episode_id: int, said: Chapter | Quote) -> str:
+    start = None if said.start is None else round(said.start * 1000)
+    return links.moment_url(base_path, episode_id, start, said.word_offset or 0)

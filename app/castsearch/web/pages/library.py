@@ -41,6 +41,7 @@ def library_page(request: Request, archive: Owner, cursor: Cursor = None) -> Res
         all_shows=archive.overview().shows,
         imports=archive.imports(),
         sync_minutes=archive.settings.sync_minutes,
+        suggestions=None if "x-polling" in request.headers else archive.speaker_suggestions(),
         token_is_set=bool(archive.settings.token),
         model_names=MODEL_NAMES,
         topic_range=(FEWEST_TOPICS, MOST_TOPICS),

@@ -3,6 +3,7 @@
 from castsearch.web.pages import (
     api_docs,
     assets,
+    chapters,
     edits,
     episode,
     home,
@@ -12,6 +13,7 @@ from castsearch.web.pages import (
     search_exports,
     shows,
     sign_in,
+    speakers,
     topics,
     trends,
 )
@@ -28,6 +30,8 @@ _MODULES = (
     library,
     review,
     edits,
+    chapters,
+    speakers,
     sign_in,
     api_docs,
 )

@@ -27,6 +27,7 @@ def show_page(request: Request, archive: Anyone, show_id: Id, cursor: Cursor = N
         show=show,
         page=archive.episode_page(_EPISODES_A_PAGE, cursor, show_id),
         topics=archive.topics_of_show(show_id)[:_TOPICS],
+        people=archive.people_of_show(show_id),
         feed=next((feed for feed in feeds if feed.id == show_id), None),
         can_transcribe=archive.settings.speech_model is not None,
     )

@@ -5,13 +5,14 @@ import re
 from collections.abc import Iterable, Sequence
 from datetime import datetime, time
 from decimal import Decimal
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import quote, urlencode, urlsplit
 
 from markupsafe import Markup, escape
 
 from castsearch.explore.episode import query_finding
 from castsearch.search.answer import Counts, Hit, Span
 from castsearch.text.clock import clock
+from castsearch.text.names import is_name
 
 _LEAD_IN_SECONDS = 2.0
 
@@ -112,5 +113,11 @@ def with_code(text: str) -> Markup:
     return Markup().join(Markup("<code>%s</code>") % each if at % 2 else each for at, each in enumerate(pieces))
 
 
+def speaker_path(name: str) -> str:
+    return f"/speakers/{quote(name, safe='', errors='replace')}"
+
+
 _FOR_NUMBERS = (clock, counted, date, date_beside, day, duration, percent, play_from, roughly, tally)
-FILTERS = {each.__name__: each for each in (*_FOR_NUMBERS, finding, host, marked, on_the_web, with_code)}
+FILTERS = {
+    each.__name__: each for each in (*_FOR_NUMBERS, finding, host, marked, on_the_web, is_name, speaker_path, with_code)
+}
