@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 @click.option("--sort", type=click.Choice(get_args(Sort)), default="relevance", show_default=True)
 @click.option("--group", type=click.Choice(get_args(Grouping)), help="Gather the hits under each episode or speaker.")
 @click.option("--any-speaker", is_flag=True, help="Read a speaker's name in a question as ordinary words.")
+@click.option("--ads/--no-ads", default=None, help="Rank ads as speech, or leave them out. By default they come last.")
 @click.option("--limit", type=click.IntRange(1, MOST_HITS), default=10, show_default=True)
 @click.option("--cursor", help="The previous page's next_cursor.")
 @click.option("--json", "as_json", is_flag=True, help="Print the API's answer.")
@@ -34,6 +35,7 @@ def search(
     cursor: str | None,
     group: Grouping | None,
     any_speaker: bool,
+    ads: bool | None,
     as_json: bool,
     **filters: Any,
 ) -> None:
@@ -43,7 +45,7 @@ def search(
     if unknown := [word for word in query if word.startswith("--") and len(query) > 1]:
         raise click.NoSuchOption(unknown[0])
     asked = (" ".join(query), mode, Filters(**filters), sort, limit, cursor)
-    answer = open_archive().answer(SearchRequest(*asked, group=group, infer_speaker=not any_speaker))
+    answer = open_archive().answer(SearchRequest(*asked, group=group, infer_speaker=not any_speaker, ads=ads))
     if as_json:
         click.echo(to_json(answer))
     else:

@@ -37,6 +37,7 @@ class Searching(Browsing):
         related: bool | None = None,
         group: Grouping | None = None,
         infer_speaker: bool = True,
+        ads: bool | None = None,
     ) -> SearchAnswer:
         """Return one page of hits, and the query's top topics. docs/searching.md has the query language and modes.
 
@@ -44,10 +45,11 @@ class Searching(Browsing):
         answer's `next_cursor`. With `counts`, the hits are also counted by show and by speaker. `related` says
         whether to list hits that do not say the whole query; by default, a list by date has none.
         `group` gives `groups`, which `limit` counts. Without `infer_speaker`, a name in a question is only words.
+        Hits in ads are listed last and not counted; `ads=True` treats them as speech, and False leaves them out.
         """
         filters = Filters(as_names(show), as_names(speaker), date_from, date_to, episode)
         return self.answer(
-            SearchRequest(query, mode, filters, sort, limit, cursor, counts, related, group, infer_speaker)
+            SearchRequest(query, mode, filters, sort, limit, cursor, counts, related, group, infer_speaker, ads)
         )
 
     def answer(self, request: SearchRequest) -> SearchAnswer:

@@ -53,6 +53,11 @@ class AdTokens:
         """How many of each row's tokens lie in ads."""
         return np.diff(self.before(self._catalog.token_bounds))
 
+    @cached_property
+    def rows(self) -> np.ndarray:
+        """The rows that hold any of an ad."""
+        return np.flatnonzero(self.row_lengths)
+
     def speech_between(self, start: int, end: int) -> list[np.ndarray]:
         """Return the runs of the catalog's tokens, within an episode's bounds, that lie outside ads."""
         inner = self.edges.reshape(-1, 2)[slice(*np.searchsorted(self.edges[::2], [start, end]))]

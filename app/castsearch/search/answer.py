@@ -8,6 +8,7 @@ import orjson
 
 Span = tuple[int, int]  # Start and end, in characters (code points).
 Role = Literal["says", "named", "about"]  # "What did X say", "how did X begin", "what do people say about X".
+AdKind = Literal["sponsor", "intro", "outro"]
 
 
 def to_json(value: Any) -> bytes:
@@ -36,7 +37,7 @@ class EpisodeRef:
 class Reason:
     """Why a hit is in the list."""
 
-    kind: Literal["words", "form", "sound", "topic", "meaning", "reply", "filter"]
+    kind: Literal["words", "form", "sound", "topic", "meaning", "reply", "filter", "ad"]
     text: str
     topic_id: int | None = None
 
@@ -69,6 +70,7 @@ class Hit:
     snippet: Snippet
     asked: Asked | None  # Only when the query is a question.
     reasons: list[Reason]
+    ad: AdKind | None  # What it lies in, if that is not ordinary speech.
     url: str  # The transcript at this place. It outlives the segment.
     audio_url: str | None  # The whole recording.
     clip_url: str | None
@@ -99,6 +101,7 @@ class Counts:
     related: int  # The hits in the list that do not say it.
     listed: int  # The length of the list.
     left_out: int  # The related hits that `related=true` would add to a list by relevance.
+    ads: int  # The segments that say it in an ad. Only with `ads=true` are they in `total`.
     shows: list[Count]  # What choosing each show alone would give, commonest first.
     speakers: list[Count]
 

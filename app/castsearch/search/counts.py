@@ -25,8 +25,9 @@ def count_hits(scope: Scope, query: Query, hits: HitList) -> Counts:
     return Counts(
         total=total,
         related=related,
-        listed=related + (sayers if ranking.rest is None else total),
+        listed=related + (sayers if ranking.rest is None else total) + len(hits.last),
         left_out=hits.left_out,
+        ads=hits.ad_mentions,
         shows=[
             Count(show, snapshot.show_titles[show], count)
             for show, count in shows.items()

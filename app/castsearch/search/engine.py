@@ -5,13 +5,14 @@ from dataclasses import replace
 
 from castsearch.index.snapshot import Snapshot
 from castsearch.search import matching
+from castsearch.search.ads import list_with_ads
 from castsearch.search.answer import Group, Hit, SearchAnswer
 from castsearch.search.concepts import concepts_of
 from castsearch.search.counts import count_hits
 from castsearch.search.filters import Scope, scope_of
 from castsearch.search.grouping import GROUPED_HITS, group_rows, groups_of
 from castsearch.search.hits import build_hits
-from castsearch.search.listing import HitList, list_hits
+from castsearch.search.listing import HitList
 from castsearch.search.mentions import unsaid_words
 from castsearch.search.modes.by_topic import QueryTopics, topic_panel, topics_of_query, topics_of_rows
 from castsearch.search.modes.keyword import keyword_query
@@ -35,7 +36,8 @@ def search(snapshot: Snapshot, request: SearchRequest) -> SearchAnswer:
         raise BadInput(f"A search can be paged {DEEPEST_HIT:,} hits deep. Narrow it by show or date to see the rest.")
     snapshot = snapshot.as_of(last_segment_id) if request.cursor else snapshot
     scope, topics = _scope(snapshot, query, request, last_segment_id), topics_of_query(snapshot, query)
-    listed, limit = list_hits(scope, query, request, topics.weights), min(request.limit, DEEPEST_HIT - offset)
+    listed, scope = list_with_ads(scope, query, request, topics.weights)
+    limit = min(request.limit, DEEPEST_HIT - offset)
     hits, groups, more = _page(listed, request, offset, limit)
     more &= offset + limit < DEEPEST_HIT
     if more and not request.cursor:
@@ -71,10 +73,11 @@ def search(snapshot: Snapshot, request: SearchRequest) -> SearchAnswer:
 
 
 def every_hit(snapshot: Snapshot, request: SearchRequest) -> Iterator[Hit]:
-    """Rank now, and read the hits as they are asked for. Unless related ones are wanted, they all say the query."""
+    """Rank now, and read the hits as they are asked for. Related hits and ads are left out unless they are wanted."""
     query = parse_query(request.q)
     scope, topics = _scope(snapshot, query, request), topics_of_query(snapshot, query)
-    listed = list_hits(scope, query, replace(request, related=bool(request.related)), topics.weights)
+    request = replace(request, related=bool(request.related), ads=bool(request.ads))
+    listed, _ = list_with_ads(scope, query, request, topics.weights)
     rows, scores = listed.whole()
     pieces = (slice(first, first + MOST_HITS) for first in range(0, len(rows), MOST_HITS))
     return (hit for piece in pieces for hit in build_hits(snapshot, rows[piece], scores[piece], listed.ranking.explain))

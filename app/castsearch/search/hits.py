@@ -71,6 +71,7 @@ def _hit(
         snippet=snippet(text, window, highlights),
         asked=Asked(before.speaker, question) if before and question else None,
         reasons=reasons + evidence.others,
+        ad=evidence.ad,
         url=links.moment_url(base_url, segment.episode_id, match_time, word_offset),
         audio_url=links.audio_url(base_url, segment.episode_id, segment),
         clip_url=links.clip_url(base_url, segment),

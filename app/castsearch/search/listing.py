@@ -1,7 +1,7 @@
 """Decide which hits a search lists and in what order, and take a stretch of that list."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import tantivy
@@ -39,9 +39,24 @@ class HitList:
     ranking: Ranking
     sort: Sort
     left_out: int = 0  # The related hits that the ranker found and the list does not hold.
+    last: np.ndarray = field(default_factory=lambda: np.empty(0, np.int64))  # Ads, which follow the ranking.
+    ad_mentions: int = 0  # The segments in scope that say the query in an ad.
 
     def stretch(self, offset: int, limit: int) -> tuple[np.ndarray, np.ndarray]:
         """Return some of the list's rows, and their scores."""
+        rows, scores = self._ranked_stretch(offset, limit)
+        if len(rows) == limit or not len(self.last):
+            return rows, scores
+        ads = self.last[max(offset - self._ranked_count(), 0) :][: limit - len(rows)]
+        return np.append(rows, ads), np.append(scores, np.full(len(ads), self.ranking.scores.min(initial=0)))
+
+    def whole(self) -> tuple[np.ndarray, np.ndarray]:
+        return self.stretch(0, self._ranked_count() + len(self.last))
+
+    def _ranked_count(self) -> int:
+        return matching.count_matches(self.snapshot.searcher, self.ranking.query_for(self.ranking.rows))
+
+    def _ranked_stretch(self, offset: int, limit: int) -> tuple[np.ndarray, np.ndarray]:
         ranking = self.ranking
         if self.sort != "relevance":
             everything = ranking.query_for(ranking.rows)
@@ -58,11 +73,6 @@ class HitList:
             self.snapshot, rest, limit - len(rows), offset=max(0, offset - len(ranking.rows))
         )
         return np.append(rows, further), np.append(scores, last - abs(last) / (1 + bm25))  # Scores keep falling.
-
-    def whole(self) -> tuple[np.ndarray, np.ndarray]:
-        return self.stretch(
-            0, matching.count_matches(self.snapshot.searcher, self.ranking.query_for(self.ranking.rows))
-        )
 
 
 def list_hits(scope: Scope, query: Query, request: SearchRequest, topics: np.ndarray | None) -> HitList:

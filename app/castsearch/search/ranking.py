@@ -8,7 +8,7 @@ import numpy as np
 import tantivy
 
 from castsearch.search import matching
-from castsearch.search.answer import Reason, Span, Understood
+from castsearch.search.answer import AdKind, Reason, Span, Understood
 
 if TYPE_CHECKING:
     from castsearch.search.phonetic.matches import PhoneticMatch
@@ -25,6 +25,7 @@ class Evidence:
     sounds: list[tuple[int, int]] = field(default_factory=list)
     others: list[Reason] = field(default_factory=list)
     answer_in: Callable[[str], Span] | None = None  # For a question: finds the sentences of its text that answer.
+    ad: AdKind | None = None
     replies_to: int | None = None  # The row that may have asked what it answers.
 
 

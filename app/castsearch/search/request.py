@@ -35,6 +35,7 @@ class SearchRequest:
     related: bool | None = None  # Whether to list hits that do not say the whole query. See `listing.list_hits`.
     group: Grouping | None = None  # `limit` and the cursor then count groups.
     infer_speaker: bool = True  # Whether a speaker's name in a question asks for that speaker's words.
+    ads: bool | None = None  # True counts and ranks ads as speech, False leaves them out, and None lists them last.
 
 
 def read_cursor(cursor: str | None, length: int) -> tuple[int, ...] | None:

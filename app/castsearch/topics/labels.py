@@ -20,7 +20,7 @@ def label_from(
     """The best phrases that do not repeat each other, and more of them if another topic has that label."""
     parts: list[Phrase] = []
     for phrase in candidates[:MOST_CANDIDATES]:
-        if not any(_repeats(part.terms, phrase.terms) for part in parts):
+        if not any(_repeats(part, phrase) for part in parts):
             parts.append(phrase)
     fewest = 1
     for part, least in zip(parts[1:], least_shares, strict=False):
@@ -38,8 +38,16 @@ def still_fits(label: str, candidates: Sequence[Phrase]) -> bool:
     return parts <= set(best) and not parts.isdisjoint(best[:3])
 
 
-def _repeats(first: Collection[str], second: Collection[str]) -> bool:
-    return any(_are_akin(a, b) for a in first for b in second)
+def _repeats(first: Phrase, second: Phrase) -> bool:
+    """Whether two phrases share a word, or are both "PM", "PMs" or "product managers"."""
+    return _initials(first.text) == _initials(second.text) or any(
+        _are_akin(a, b) for a in first.terms for b in second.terms
+    )
+
+
+def _initials(text: str) -> str:
+    words = text.split()
+    return "".join(word[0] for word in words).upper() if len(words) > 1 else text.removesuffix("s")
 
 
 def _are_akin(first: str, second: str) -> bool:

@@ -9,6 +9,7 @@ from castsearch.store.tables import LARGEST_ID
 
 _DATE = "A year, month, day or moment, such as 2024-06. Both ends are included."
 _RELATED = "Also list hits that do not say the whole query. By default, a list by date does not."
+_ADS = "True counts and ranks ads as speech, and false leaves them out. By default they are listed last, uncounted."
 
 
 async def _search_request(
@@ -26,10 +27,11 @@ async def _search_request(
     related: Annotated[bool | None, Query(description=_RELATED)] = None,
     group: Annotated[Grouping | None, Query(description="Also give `groups`, which `limit` then counts.")] = None,
     infer_speaker: Annotated[bool, Query(description="Whether a speaker's name asks for their own words.")] = True,
+    ads: Annotated[bool | None, Query(description=_ADS)] = None,
 ) -> SearchRequest:
     shows, speakers = (tuple(name for name in names if name.strip()) for names in (show, speaker))
     filters = Filters(shows, speakers, date_from or None, date_to or None, episode)
-    return SearchRequest(q, mode, filters, sort, limit, cursor, counts, related, group, infer_speaker)
+    return SearchRequest(q, mode, filters, sort, limit, cursor, counts, related, group, infer_speaker, ads)
 
 
 Searching = Annotated[SearchRequest, Depends(_search_request)]

@@ -34,6 +34,7 @@ def label(keywords, segment, taken=(), **options):
         ("email send inbox", "You send an email, and I send it to the inbox.", "Email and inbox"),
         ("word mouth referrals", "It grew by word of mouth, through referrals.", "Word of mouth and referrals"),
         ("meeting agenda", "A meeting, one meeting, two meetings, and no agenda.", "Meetings and agenda"),
+        ("product managers pm pms roles", "Product managers are a PM, or PMs, in roles.", "Product managers"),
         ("tide harbour", "At the tide. Harbour to the harbour.", "Tide and harbour"),
     ],
 )

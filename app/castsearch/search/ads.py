@@ -1,0 +1,89 @@
+"""Tell which hits lie in ads, so that a search can label them, list them last and leave them out of its counts."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from castsearch.index.ads import ads_of
+from castsearch.index.snapshot import Snapshot
+from castsearch.search import matching
+from castsearch.search.answer import Reason
+from castsearch.search.filters import Scope
+from castsearch.search.listing import HitList, list_hits
+from castsearch.search.mentions import mentions_of
+from castsearch.search.query import Query
+from castsearch.search.ranking import Evidence
+from castsearch.search.request import SearchRequest
+
+_REASONS = {"sponsor": "In a sponsor read", "intro": "In the show’s intro", "outro": "In the show’s outro"}
+
+
+def list_with_ads(
+    scope: Scope, query: Query, request: SearchRequest, topics: np.ndarray | None
+) -> tuple[HitList, Scope]:
+    """Return a search's list, with its ads labelled and placed as the request asks, and the scope that is counted."""
+    snapshot = scope.snapshot
+    if not len(ads_of(snapshot).rows):
+        return list_hits(scope, query, request, topics), scope
+    mentions = ad_mentions(snapshot, query)
+    counted = scope if request.ads else without_rows(scope, mentions)
+    listed = list_hits(counted, query, request, topics)
+    ranking, order = listed.ranking, None if listed.sort == "relevance" else listed.sort
+    said = mentions_of(snapshot, query).query.and_must_match(matching.unscored(matching.rows_query(mentions)))
+    last = matching.every_match(snapshot, scope.filtered(said), order)[0] if len(mentions) else mentions
+    is_ad, mention_count = are_ads(snapshot, query, ranking.rows), len(last)
+    labelled, ranked = {*mentions.tolist(), *ranking.rows[is_ad].tolist()}, set(ranking.rows.tolist())
+
+    def explain(row: int) -> Evidence:
+        if row not in labelled:
+            return ranking.explain(row)
+        is_explained = row in ranked or not query.groups
+        evidence = ranking.explain(row) if is_explained else mentions_of(snapshot, query).evidence(row)
+        kind = ads_of(snapshot).kind_in(row)
+        return replace(evidence, ad=kind, others=[*evidence.others, Reason("ad", _REASONS[kind])])
+
+    if request.ads:  # An ad has no topics, so a ranking by them alone has not reached it.
+        kept, last = np.ones_like(is_ad), last[~np.isin(last, ranking.rows) & (request.mode == "topic" and not order)]
+    else:
+        kept, last = ~is_ad, np.append(last, ranking.rows[is_ad]) if request.ads is None else last[:0]
+    speech = replace(ranking, explain=explain, rows=ranking.rows[kept], scores=ranking.scores[kept])
+    return replace(listed, ranking=speech, last=last, ad_mentions=mention_count), counted
+
+
+def ad_mentions(snapshot: Snapshot, query: Query) -> np.ndarray:
+    """Return the rows that say the query in an ad, whatever the filters."""
+    rows = ads_of(snapshot).rows
+    if query.groups:
+        rows = matching.rows_matching(snapshot, mentions_of(snapshot, query).query, rows)
+    return rows[are_ads(snapshot, query, rows)]
+
+
+def without_rows(scope: Scope, rows: np.ndarray) -> Scope:
+    return replace(scope, excluded=scope.excluded | {"row": matching.rows_query(rows)}) if len(rows) else scope
+
+
+def are_ads(snapshot: Snapshot, query: Query, rows: np.ndarray) -> np.ndarray:
+    """Return a mask of the rows that are hits in an ad.
+
+    A segment may hold both an ad and other speech. The part that says more of the query decides, and a draw goes to
+    the speech. If neither says any, the longer part decides.
+    """
+    catalog, ads = snapshot.catalog, ads_of(snapshot)
+    inside, lengths = ads.row_lengths[rows], catalog.row_lengths[rows]
+    found, mixed = 2 * inside > lengths, (inside > 0) & (inside < lengths)
+    if not (query.groups and mixed.any()):
+        return found
+    starts, sizes = catalog.token_bounds[rows[mixed]], lengths[mixed]
+    owners = np.repeat(np.arange(len(sizes)), sizes)
+    places = (starts - (sizes.cumsum() - sizes))[owners] + np.arange(sizes.sum())
+    parts = mentions_of(snapshot, query).parts
+    stop_words = catalog.vocabulary.is_stop_word
+    telling = [part for part in parts if not all(stop_words[list(step)].all() for step in part.wordings[0].steps)]
+    said = np.zeros((len(sizes), 2), int)  # The parts said outside ads, and within them.
+    for part in telling or parts:
+        at = np.isin(places, np.concatenate([wording.starts(catalog, places) for wording in part.wordings]))
+        says = np.zeros_like(said)
+        says[owners[at], ads.holds(places[at]).astype(int)] = 1
+        said += says
+    found[mixed] = np.where(said.any(axis=1), said[:, 1] > said[:, 0], found[mixed])
+    return found
