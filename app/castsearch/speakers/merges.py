@@ -1,7 +1,7 @@
 """Find the names in one show that are probably one person, such as "Ada" and "Ada Lovell"."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Set
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
@@ -19,7 +19,7 @@ class Merge:
     reason: str
 
 
-def find_merges(episodes: Mapping[str, frozenset[int]], converse: Callable[[str, str], bool]) -> list[Merge]:
+def find_merges(episodes: Mapping[str, Set[int]], converse: Callable[[str, str], bool]) -> list[Merge]:
     """`episodes` has those in which each name speaks. `converse` says whether two names talk to each other."""
     parts = {name: own for name in episodes if (own := name_parts(name))}
     by_word = defaultdict(set)
@@ -56,13 +56,13 @@ def _is_part(short: tuple[str, ...], full: tuple[str, ...]) -> bool:
     return len(full) > 1 and short != full and short in forms
 
 
-def _completions(short: str, fuller: list[str], episodes: Mapping[str, frozenset[int]]) -> Iterator[Merge]:
+def _completions(short: str, fuller: list[str], episodes: Mapping[str, Set[int]]) -> Iterator[Merge]:
     """Two guests may share a first name, so it takes a regular, or both forms in one episode."""
     regulars = [name for name in fuller if len(episodes[name]) >= _REGULAR]
     if len(regulars) == 1 and len(episodes[short]) >= _REGULAR:
         yield Merge(short, regulars[0], None, f"{regulars[0]} is a regular, and the two never talk to each other.")
         return
-    everything = frozenset().union(*episodes.values())
+    everything = set[int]().union(*episodes.values())
     for episode_id in sorted(episodes[short]):
         if len(present := [name for name in fuller if episode_id in episodes[name]]) == 1:
             yield Merge(short, present[0], episode_id, "Both are in this episode, and never talk to each other.")

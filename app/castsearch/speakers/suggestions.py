@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from castsearch.index.catalog import Catalog
+from castsearch.index.memo import weak_cache
 from castsearch.speakers.directory import directory_of
 from castsearch.speakers.introductions import guess_names
-from castsearch.speakers.merges import find_merges
+from castsearch.speakers.merges import Merge, find_merges
 from castsearch.store import dismissals, listings, segments
 from castsearch.store.database import Connection
 
@@ -28,8 +29,10 @@ class SpeakerSuggestion:
 
 
 def merges_in_show(connection: Connection, catalog: Catalog, show_id: int) -> Iterator[SpeakerSuggestion]:
-    episodes = {name: frozenset(own) for name, own in directory_of(catalog).spellings.get(show_id, {}).items()}
-    merges = find_merges(episodes, _conversing(catalog))
+    episodes, known = directory_of(catalog).spellings.get(show_id, {}), _known_merges(catalog)
+    if show_id not in known:
+        known[show_id] = find_merges(episodes, _conversing(catalog))
+    merges = known[show_id]
     dismissed = dismissals.of_show(connection, show_id) if merges else []
     for merge in merges:
         episode = listings.episode(connection, merge.episode_id or max(episodes[merge.old]), owner=True)
@@ -57,6 +60,12 @@ def _is_dismissed(dismissed: list[dismissals.Dismissal], episode_id: int, old: s
     return any(
         (each.old, each.new) == (old, new) and (each.whole_show or each.episode_id == episode_id) for each in dismissed
     )
+
+
+@weak_cache
+def _known_merges(_: Catalog) -> dict[int, list[Merge]]:
+    """By show, filled as each is asked for."""
+    return {}
 
 
 def _conversing(catalog: Catalog) -> Callable[[str, str], bool]:
