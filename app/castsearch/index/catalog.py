@@ -15,7 +15,7 @@ import numpy as np
 
 from castsearch.index.vocabulary import Vocabulary
 
-VERSION = 9  # Raise it when the files, the index schema or the analyser change: caches are then rebuilt.
+VERSION = 10  # Raise it when the files, the index schema or the analyser change: caches are then rebuilt.
 UNDATED = -(2**38)  # Seconds from 1970, before any real date.
 
 TOKEN = np.dtype("<u4")
@@ -25,7 +25,10 @@ ROW = np.dtype(
 ENTRY = np.dtype(
     [
         (name, "<i8")
-        for name in ("episode_id", "show_id", "published", "revision", "first_row", "rows", "first_passage", "passages")
+        for name in (
+            *("episode_id", "show_id", "published", "revision", "first_row", "rows", "first_passage", "passages"),
+            "recognised",  # 1 if our recogniser wrote its text.
+        )
     ]
 )
 FILES = ("tokens", "marks", "rows", "entries", "words", "speakers")

@@ -81,7 +81,7 @@ class Indexer:
         published = int(episode.published.timestamp()) if episode.published else UNDATED
         passages = segments[-1].passage + 1 if segments else 0
         about = (episode.id, episode.show_id, published, episode.revision)
-        entry = (*about, self._rows, len(segments), self._passages, passages)
+        entry = (*about, self._rows, len(segments), self._passages, passages, bool(text and text.recognised))
         if text is not None:
             documents = self._documents(episode, published, segments) or [_without_speech(episode, published)]
             self._add_title_and_notes(documents[0], text, episode.language or DEFAULT_LANGUAGE)

@@ -64,7 +64,7 @@ def search(snapshot: Snapshot, request: SearchRequest) -> SearchAnswer:
         counts=count_hits(scope, query, listed) if request.counts else None,
         heard_as=heard_as(scope, query, typed, sounds or ()),
         unsaid=unsaid,
-        did_you_mean=did_you_mean(snapshot.catalog, typed, unsaid),
+        did_you_mean=did_you_mean(snapshot, typed, unsaid),
         episodes=matching_episodes(scope, query),
         speakers=matching_speakers(scope, query),
         understood=understood,

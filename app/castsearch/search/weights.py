@@ -10,3 +10,4 @@ RETRIEVE, FEATURES, FIRST_GUESS = TABLES["retrieve"], TABLES["features"], TABLES
 SCORE, RERANK, PHONETIC = TABLES["score"], TABLES["rerank"], TABLES["phonetic"]
 QUESTIONS, CONVERSATION, WINDOW = TABLES["questions"], TABLES["conversation"], TABLES["window"]
 READ_CONVERSATION, READ_PROSE = TABLES["read_conversation"], TABLES["read_prose"]
+MISHEARING = TABLES["mishearing"]

@@ -10,13 +10,17 @@ from castsearch.store.listings import visible
 from castsearch.store.records import read_all
 
 _episode = episodes.table.c
-_TEXTS = sa.select(_episode.id, _episode.title, _episode.description.label("notes")).join(shows.table)
+_RECOGNISED = _episode.transcript_origin.is_not_distinct_from("speech")
+_TEXTS = sa.select(
+    _episode.id, _episode.title, _episode.description.label("notes"), _RECOGNISED.label("recognised")
+).join(shows.table)
 
 
 class EpisodeText(NamedTuple):
     id: int
     title: str
     notes: str | None
+    recognised: bool  # Our recogniser wrote its transcript.
 
 
 def of_episodes(connection: sa.Connection, episode_ids: Collection[int], owner: bool) -> dict[int, EpisodeText]:

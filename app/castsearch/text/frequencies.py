@@ -1,6 +1,7 @@
 """Tell how common a word is in its language at large. A small archive cannot say, and a large one has its habits."""
 
 import math
+from collections.abc import Iterable
 from functools import cache
 
 from castsearch.text.spellings import folded_spelling
@@ -13,6 +14,11 @@ _LIST_NAMES = {"no": "nb"}
 def commonness(word: str, language: str) -> float:
     """Return a folded word's place on the Zipf scale: log10 of its uses in a billion words. "The" has 7.7."""
     return word_list(language).get(word, UNLISTED)
+
+
+def commonness_in(typed: str, languages: Iterable[str]) -> float:
+    """Return a typed word's commonness in whichever of these languages uses it most."""
+    return max((commonness(folded_spelling(typed, each), each) for each in languages), default=UNLISTED)
 
 
 @cache

@@ -14,7 +14,7 @@ from castsearch.search.phonetic.matches import PhoneticMatch
 from castsearch.search.query import Query
 from castsearch.search.rewriting import with_spelling
 from castsearch.store import listings
-from castsearch.text.words import find_words, locate_words, lower, split_words
+from castsearch.text.words import find_words, fold, locate_words, lower, split_words
 
 MOST_SPELLINGS = 8
 Place = tuple[int, int, int]  # A row, and the first word of a run in it and the word beyond.
@@ -28,9 +28,10 @@ def heard_as(scope: Scope, query: Query, typed: str, matches: Sequence[PhoneticM
     said, found = keyword_query(scope, query), []
     for (match, _), text in zip(places, _texts(scope, [place for _, place in places]), strict=True):
         if text is not None:
-            meant = _as_typed(query, match.sound.word) if match.sound.word else None
-            wider = with_spelling(typed, text, meant if len(query.words) > 1 else None)
-            accepted = ((match.sound.word,) if match.sound.word else (), tuple(split_words(text)))
+            words = match.sound.target.words
+            meant = _as_typed(query, words[0]) if len(words) < len(query.words) else None
+            wider = with_spelling(typed, text, meant)
+            accepted = (tuple(words), tuple(split_words(text)))
             added = scope.filtered(mentions_of(scope.snapshot, replace(query, also=[*query.also, accepted])).query)
             if count := matching.count_matches(scope.snapshot.searcher, added.and_must_not_match(said)):
                 found.append(HeardAs(text, count, wider, meant or query.text))
@@ -74,4 +75,4 @@ def _texts(scope: Scope, places: Sequence[Place]) -> list[str | None]:
 
 
 def _as_typed(query: Query, word: str) -> str:
-    return next((typed for typed, _, _ in find_words(query.text) if lower(typed) == word), word)
+    return next((typed for typed, _, _ in find_words(query.text) if fold(lower(typed)) == word), word)

@@ -1,8 +1,8 @@
 """Choose the query's words that may have been misheard, and match them by sound."""
 
-import math
 import re
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import tantivy
@@ -12,11 +12,13 @@ from castsearch.index.topic_space import best_first
 from castsearch.search import matching
 from castsearch.search.concepts import Concept, concepts_of
 from castsearch.search.filters import Scope
+from castsearch.search.phonetic.evidence import Evidence, Target, are_convincing, evidence_of, probabilities
 from castsearch.search.phonetic.index import sound_index
 from castsearch.search.query import Query
 from castsearch.search.weights import PHONETIC, RETRIEVE
 from castsearch.text import confusions
 from castsearch.text.sounds import sound_keys
+from castsearch.text.words import fold
 
 _LONGEST_KEY = 48
 # A string that nobody could say, or a number: 2022 sounds much like 2024, and is no mishearing of it.
@@ -29,11 +31,12 @@ class PhoneticKey:
 
     key: str
     concepts: list[int]
-    words: int
-    word: str | None  # The one word that it is the key of, if it is not the whole query's.
-    is_part: bool  # The query has other words, so hearing this alone says less.
-    is_of_known_words: bool  # Several words that the archive has, as in most names and in no nonsense.
+    target: Target
     gains: np.ndarray  # How well each word of the vocabulary fits a piece of it.
+
+    @property
+    def words(self) -> int:
+        return len(self.target.words)
 
     @property
     def weight(self) -> int:
@@ -48,39 +51,35 @@ class PhoneticMatch:
     rows: np.ndarray
     likeness: np.ndarray  # 1 is the same sound, and 0 is nothing like it.
     spans: np.ndarray
-    probability: np.ndarray
-    convincing: np.ndarray  # Closer than chance is likely to come anywhere in an archive of this size.
+    probability: np.ndarray  # That the run is the key's words misheard. 0 where it is those words themselves.
+
+    @cached_property
+    def convincing(self) -> np.ndarray:
+        """Which runs are likely enough to be listed and shown as sound-alikes."""
+        return are_convincing(self.probability)
 
 
 def phonetic_keys(catalog: Catalog, query: Query, concepts: list[Concept]) -> list[PhoneticKey]:
-    words, index = query.words, sound_index(catalog)
+    """Make a key for a short query as a whole, and then one for each of its rarest words."""
+    words = query.words
     loose = [at for at, each in enumerate(concepts) if not each.exact and not _NOT_BY_SOUND.search(each.word)]
     rare = [at for at in loose if concepts[at].segments <= PHONETIC.rare_segments]
     rare = sorted(rare, key=lambda at: -concepts[at].weight)[: PHONETIC.most_words]
+    if not rare:
+        return []
     is_plain = len(loose) == len(concepts) and len(query.groups) == len(query.atoms)
-    is_name = bool(rare) and is_plain and 1 < len(words) <= PHONETIC.longest_name
+    is_name, index = is_plain and 1 < len(words) <= PHONETIC.longest_name, sound_index(catalog)
     keys = sound_keys([*(concepts[at].word for at in rare), *(words if is_name else ())])
     whole, sounds = "".join(keys[len(rare) :]), []
     if _is_distinctive(whole) and all(keys):  # A word in another script has no key.
-        sounds.append(
-            PhoneticKey(
-                whole, loose, len(words), None, False, all(each.segments for each in concepts), index.gains(whole)
-            )
-        )
+        terms = list(map(catalog.vocabulary.terms_for, words))
+        target = Target(list(map(fold, words)), terms, _weight(whole), is_part=False)
+        sounds.append(PhoneticKey(whole, loose, target, index.gains(whole)))
     shared = sounds[0].gains if sounds else None  # The pieces of the whole include those of its words.
     for key, at in zip(keys, rare, strict=False):
         if _is_distinctive(key):
-            sounds.append(
-                PhoneticKey(
-                    key,
-                    [at],
-                    1,
-                    concepts[at].word,
-                    len(concepts) > 1,
-                    False,
-                    index.gains(key) if shared is None else shared,
-                )
-            )
+            target = Target([fold(concepts[at].word)], [concepts[at].terms], _weight(key), len(query.groups) > 1)
+            sounds.append(PhoneticKey(key, [at], target, index.gains(key) if shared is None else shared))
     return sounds
 
 
@@ -131,14 +130,22 @@ def _candidates_query(catalog: Catalog, sounds: list[PhoneticKey]) -> tantivy.Qu
 
 
 def match_sound(catalog: Catalog, sound: PhoneticKey, rows: np.ndarray) -> PhoneticMatch:
-    found = sound_index(catalog).align(
-        catalog, sound.key, rows, sound.gains >= PHONETIC.seed_gain, min(sound.words + 1, 3)
-    )
-    costs, weight = found[:, 0], sound.weight
-    likeness = np.where(found[:, 2] > 0, np.clip(1 - costs / weight, 0, 1), 0)
-    return PhoneticMatch(
-        sound, rows, likeness, found[:, 1:], likeness, (costs <= _allowance(catalog, sound)) & (likeness > 0)
-    )
+    seeds = sound.gains >= PHONETIC.seed_gain
+    found = sound_index(catalog).align(catalog, sound.key, rows, seeds, min(sound.words + 1, 3))
+    likeness = np.where(found[:, 2] > 0, np.clip(1 - found[:, 0] / sound.weight, 0, 1), 0)
+    match = PhoneticMatch(sound, rows, likeness, found[:, 1:], np.zeros(len(rows)))
+    near, evidence = weighed_runs(catalog, match)
+    match.probability[near] = probabilities(sound.target, evidence) if len(near) else 0
+    return match
+
+
+def weighed_runs(catalog: Catalog, match: PhoneticMatch) -> tuple[np.ndarray, Evidence]:
+    """Return the places in a match whose runs come near enough to be weighed, and the evidence for each."""
+    near = np.flatnonzero(match.likeness > PHONETIC.word_floor)
+    costs = (1 - match.likeness[near]) * match.sound.weight
+    return near, evidence_of(catalog, match.sound.target, match.rows[near], match.spans[near], costs) if len(
+        near
+    ) else {}
 
 
 def likeness_of_wording(catalog: Catalog, words: list[str], concepts: list[Concept], rows: np.ndarray) -> np.ndarray:
@@ -151,16 +158,6 @@ def likeness_of_wording(catalog: Catalog, words: list[str], concepts: list[Conce
             costs, weight = index.align(catalog, key, rows, anywhere, 1)[:, 0], _weight(key)
             likeness[:, at] = np.maximum(1 - 2 * costs / weight, 0) * min(1, weight / PHONETIC.full_weight)
     return likeness
-
-
-def _allowance(catalog: Catalog, sound: PhoneticKey) -> float:
-    """Return the most that a convincing match may cost. Chance comes closer to a short key, and among more words."""
-    weight, size = sound.weight, math.log(max(len(catalog.tokens), 2_000) / 2_000)
-    most = min(
-        PHONETIC.short_slope * (weight - PHONETIC.short_start), PHONETIC.long_base + PHONETIC.long_slope * weight
-    )
-    most -= (PHONETIC.known_size_cost if sound.is_of_known_words else PHONETIC.size_cost) * size
-    return max(most * (PHONETIC.part_share if sound.is_part else 1), PHONETIC.least_allowance * weight)
 
 
 def _is_distinctive(key: str) -> bool:
