@@ -45,7 +45,7 @@ class Episode:
 
 table = table_of("episodes", Episode, sqlite_autoincrement=True)
 
-_INDEXED_COLUMNS = {"show_id", "published", "language", "private", "removed", "revision"}
+_INDEXED_COLUMNS = {"show_id", "published", "language", "private", "removed", "revision", "title", "description"}
 _INSERT = table.insert().returning(table.c.id)
 _BY_ID = table.select().where(table.c.id == sa.bindparam("episode_id"))
 _UPDATE = table.update().where(table.c.id == sa.bindparam("episode_id"))
