@@ -1,15 +1,16 @@
 """`castsearch search`."""
 
+import shlex
 from typing import TYPE_CHECKING, Any, get_args
 
 import click
 
-from castsearch.cli.common import open_archive, printable
+from castsearch.cli.common import open_archive, plural, printable
 from castsearch.search.request import MOST_HITS, Filters, Grouping, Mode, SearchRequest, Sort
 from castsearch.text.clock import clock
 
 if TYPE_CHECKING:
-    from castsearch.search.answer import Hit, SearchAnswer
+    from castsearch.search.answer import Counts, Hit, SearchAnswer
 
 
 # Unknown options are let through, so that a query may hold -word.
@@ -24,6 +25,8 @@ if TYPE_CHECKING:
 @click.option("--group", type=click.Choice(get_args(Grouping)), help="Gather the hits under each episode or speaker.")
 @click.option("--any-speaker", is_flag=True, help="Read a speaker's name in a question as ordinary words.")
 @click.option("--ads/--no-ads", default=None, help="Rank ads as speech, or leave them out. By default they come last.")
+@click.option("--related/--no-related", default=None, help="List hits that do not say the whole query, or never.")
+@click.option("--counts", is_flag=True, help="With --json, count the hits by show and speaker too.")
 @click.option("--limit", type=click.IntRange(1, MOST_HITS), default=10, show_default=True)
 @click.option("--cursor", help="The previous page's next_cursor.")
 @click.option("--json", "as_json", is_flag=True, help="Print the API's answer.")
@@ -36,6 +39,8 @@ def search(
     group: Grouping | None,
     any_speaker: bool,
     ads: bool | None,
+    related: bool | None,
+    counts: bool,
     as_json: bool,
     **filters: Any,
 ) -> None:
@@ -44,7 +49,7 @@ def search(
 
     if unknown := [word for word in query if word.startswith("--") and len(query) > 1]:
         raise click.NoSuchOption(unknown[0])
-    asked = (" ".join(query), mode, Filters(**filters), sort, limit, cursor)
+    asked = (" ".join(query), mode, Filters(**filters), sort, limit, cursor, counts or not as_json, related)
     answer = open_archive().answer(SearchRequest(*asked, group=group, infer_speaker=not any_speaker, ads=ads))
     if as_json:
         click.echo(to_json(answer))
@@ -52,7 +57,33 @@ def search(
         _print_answer(answer)
 
 
+def _print_preface(answer: "SearchAnswer") -> None:
+    """Say what there is to know before reading the hits."""
+    lines, counts = [answer.note] if answer.note else [], answer.counts
+    if counts and answer.hits and not answer.understood:
+        lines.insert(0, _tally(counts))
+    if answer.did_you_mean:
+        lines.append(f"Did you mean: {answer.did_you_mean}")
+    if answer.heard_as:
+        lines.append("Possibly heard as: " + ", ".join(f"{each.text} {each.count:,}" for each in answer.heard_as))
+        lines.append(f"To count one too: castsearch search {shlex.quote(answer.heard_as[0].query)}")
+    lines += [f"Speaker: {each.name} ({plural(each.segments, 'segment')})" for each in answer.speakers]
+    lines += [f"Episode: {each.title} (episode {each.id})" for each in answer.episodes]
+    if lines:
+        click.echo("\n".join(map(printable, lines)) + "\n")
+
+
+def _tally(counts: "Counts") -> str:
+    if not counts.total:
+        return "These results are only related."
+    said = f"{plural(counts.total, 'segment')} {'says' if counts.total == 1 else 'say'} it"
+    if counts.left_out:
+        return f"{said}. --related adds {counts.left_out:,} related."
+    return f"{said}; {counts.related:,} more related." if counts.related else f"{said}."
+
+
 def _print_answer(answer: "SearchAnswer") -> None:
+    _print_preface(answer)
     if answer.understood and answer.understood.label:
         click.secho(printable(answer.understood.label) + " (--any-speaker turns this off)\n", dim=True)
     for group in answer.groups or ():
@@ -61,8 +92,6 @@ def _print_answer(answer: "SearchAnswer") -> None:
             _print_hit(hit)
     for hit in () if answer.groups else answer.hits:
         _print_hit(hit)
-    if answer.note:
-        click.echo(f"{answer.note}\n")
     if answer.next_cursor:
         click.echo(f"More: --cursor {answer.next_cursor}\n")
     for topic in answer.topics:

@@ -1,20 +1,19 @@
-"""The share of speech that queries and topics take, period by period."""
+"""Measure how much is said of queries and topics, period by period."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import timedelta
-from itertools import pairwise
 
 import numpy as np
-import tantivy
 
 from castsearch.explore.periods import Calendar, Unit, calendar_for
 from castsearch.explore.shares import dated_entries, topic_words, with_gaps
-from castsearch.index.schema import POSITION_BITS, SCHEMA
 from castsearch.index.snapshot import Snapshot
 from castsearch.search import matching
+from castsearch.search.ads import ad_mentions, without_rows
 from castsearch.search.answer import ShowRef
 from castsearch.search.filters import scope_of
+from castsearch.search.mentions import mentions_of
 from castsearch.search.modes.keyword import keyword_query
 from castsearch.search.query import Query, parse_query
 from castsearch.search.request import Filters
@@ -23,7 +22,8 @@ from castsearch.text.dates import read_period
 from castsearch_ingest.errors import BadInput, NotFound
 
 MOST_SUBJECTS = 20  # Queries and topics together.
-MOST_POINTS = 60_000  # Series times periods. Tantivy counts into 65,000 buckets at most.
+MOST_POINTS = 60_000  # Series times periods.
+RATE_WORDS = 10_000
 
 
 @dataclass(frozen=True)
@@ -61,6 +61,8 @@ class Series:
     show: ShowRef | None
     shares: list[float | None]
     hits: list[int | None] | None  # Matching segments. A topic has none.
+    mentions: list[int | None] | None = None  # A topic has none, and nor has a query of filters alone.
+    rates: list[float | None] | None = None  # Mentions for each 10,000 words.
 
 
 @dataclass(frozen=True)
@@ -140,46 +142,38 @@ def _grid(snapshot: Snapshot, chosen: np.ndarray, request: TrendRequest) -> _Gri
 
 
 def _query_series(snapshot: Snapshot, grid: _Grid, text: str, filters: Filters) -> Iterator[Series]:
-    """The words of the segments that a keyword search finds, over all the words of the episodes that it searches."""
+    """Count the segments that say a query, their words and its mentions, against the words of the episodes searched."""
     catalog, query = snapshot.catalog, parse_query(text)
-    scope = scope_of(snapshot, query, filters)
-    matches = keyword_query(scope, query) if query.groups or query.filters else tantivy.Query.empty_query()
-    hits, matched = _tally(snapshot.searcher, matches, grid)
+    scope = without_rows(scope_of(snapshot, query, filters), ad_mentions(snapshot, query))
+    matches = keyword_query(scope, query) if query.groups or query.filters else matching.any_of(())
+    rows = np.sort(matching.every_match(snapshot, matching.unscored(matches))[0])
+    entries = catalog.rows["entry"][rows]
+
+    def sums(values: np.ndarray | None) -> np.ndarray:
+        return grid.sums(np.bincount(entries, values, len(catalog.entries)))
+
+    hits, matched = sums(None), sums(catalog.row_lengths[rows])
+    mentions = sums(mentions_of(snapshot, query).count(rows)) if query.groups else None
     spoken = grid.sums(np.diff(catalog.entry_token_bounds) * scope.entries)
     text = text.encode(errors="replace").decode()
     for line, show in enumerate(grid.shows):
-        shares = with_gaps(matched[line], spoken[line])
-        counts = [
-            None if share is None else int(count) for share, count in zip(shares, hits[line].tolist(), strict=True)
-        ]
-        yield Series(text, text, None, show, shares, counts)
+        series = Series(
+            text, text, None, show, with_gaps(matched[line], spoken[line]), _counts(hits[line], spoken[line])
+        )
+        if mentions is not None:
+            rates = (RATE_WORDS * mentions[line] / np.maximum(spoken[line], 1)).round(4)
+            series = replace(
+                series, mentions=_counts(mentions[line], spoken[line]), rates=_where_spoken(rates, spoken[line])
+            )
+        yield series
 
 
-def _tally(searcher: tantivy.Searcher, matches: tantivy.Query, grid: _Grid) -> np.ndarray:
-    """The matching segments, and their words, in each cell: shape (2, shows, periods). No hit is fetched."""
-    filled = np.flatnonzero(grid.sums(np.ones(len(grid.cells))).any(axis=0))  # Each bucket costs, and a gap needs none.
-    seconds = grid.calendar.edges()[[*filled, -1]].astype("datetime64[s]").astype(np.int64)
-    # A key is the second less the segment's position (see index.schema.sort_keys), so edges fall between seconds.
-    edges = ((seconds - 0.5) * (1 << POSITION_BITS)).tolist()
-    ranges = [{"from": start, "to": end} for start, end in pairwise(edges)]
-    periods = {
-        "periods": {"range": {"field": "newest", "ranges": ranges}, "aggs": {"words": {"sum": {"field": "length"}}}}
-    }
-    if grid.shows == [None]:
-        lines = [searcher.aggregate(matching.unscored(matches), periods)]
-    else:
-        ids = [show.id for show in grid.shows if show]
-        shown = matches.and_must_match(tantivy.Query.term_set_query(SCHEMA, "show", ids))
-        asked = {"shows": {"terms": {"field": "show", "size": len(ids), "segment_size": len(ids)}, "aggs": periods}}
-        found = {each["key"]: each for each in searcher.aggregate(matching.unscored(shown), asked)["shows"]["buckets"]}
-        lines = [found.get(show_id, {}) for show_id in ids]
-    tally = np.zeros((len(lines), grid.calendar.length, 2))
-    for line, answer in enumerate(lines):
-        if answer:  # Tantivy adds a bucket for what comes before the ranges, and one for what comes after.
-            tally[line, filled] = [
-                (each["doc_count"], each["words"]["value"] or 0) for each in answer["periods"]["buckets"][1:-1]
-            ]
-    return tally.transpose(2, 0, 1)
+def _counts(values: np.ndarray, spoken: np.ndarray) -> list[int | None]:
+    return _where_spoken(values.astype(int), spoken)
+
+
+def _where_spoken(values: np.ndarray, spoken: np.ndarray) -> list:
+    return [value if words else None for value, words in zip(values.tolist(), spoken.tolist(), strict=True)]
 
 
 def _topic_series(snapshot: Snapshot, grid: _Grid, topic: StoredTopic) -> Iterator[Series]:

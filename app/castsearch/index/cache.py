@@ -24,6 +24,7 @@ from castsearch.jobs.progress import Progress
 from castsearch.store import archive, listings, notes, segments
 from castsearch.store.archive import ArchiveState
 from castsearch.store.database import Connection, Database
+from castsearch.store.derived import doubts
 from castsearch.store.listings import ChangedEpisode
 from castsearch.store.notes import EpisodeText
 from castsearch.store.segments import StoredSegment
@@ -137,7 +138,13 @@ class Cache:
             shown = task(total) if task else contextlib.nullcontext(lambda _: None)
             with shown as advance, contextlib.closing(Indexer(self.folder, manifest)) as indexer:
                 for episode, text, parts in _with_texts(connection, changed, self.owner):
-                    indexer.put(episode, text, parts)
+                    is_recognised = text is not None and text.recognised
+                    indexer.put(
+                        episode,
+                        text,
+                        parts,
+                        doubts.of_episode(connection, episode.id) if is_recognised else frozenset(),
+                    )
                     advance(episode.word_count)
                     unpublished += episode.word_count
                     # A rebuild is published only when whole, so that a server keeps its old index meanwhile.

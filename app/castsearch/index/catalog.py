@@ -6,7 +6,6 @@ A changed episode gets new rows, and its old ones are no longer live.
 """
 
 import json
-import re
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -14,6 +13,7 @@ from pathlib import Path
 import numpy as np
 
 from castsearch.index.vocabulary import Vocabulary
+from castsearch.text.names import is_name
 
 VERSION = 10  # Raise it when the files, the index schema or the analyser change: caches are then rebuilt.
 UNDATED = -(2**38)  # Seconds from 1970, before any real date.
@@ -32,7 +32,6 @@ ENTRY = np.dtype(
     ]
 )
 FILES = ("tokens", "marks", "rows", "entries", "words", "speakers")
-_SPEAKER_LABEL = re.compile(r"(?i)(?:speaker|spk|unknown)\b.*|\D*\d+|.")
 
 
 @dataclass(frozen=True)
@@ -97,7 +96,7 @@ class Catalog:
     @cached_property
     def has_a_name(self) -> np.ndarray:
         """Which speakers have a name, and not a label such as "Speaker 2". A last False serves a row's -1."""
-        return np.array([*(not _SPEAKER_LABEL.fullmatch(name) for name in self.speakers), False])
+        return np.array([*(is_name(name) for name in self.speakers), False])
 
     @cached_property
     def token_bounds(self) -> np.ndarray:

@@ -36,6 +36,13 @@ def sign_distances(signs: np.ndarray, query: np.ndarray, allowed: np.ndarray, mo
 
 
 @kernel
+def places_of_words(tokens: np.ndarray, starts: np.ndarray, ends: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    """Where some stretches of the tokens have one of the `wanted` words, a mask over the vocabulary."""
+    places = [np.int64(at) for row in range(len(starts)) for at in range(starts[row], ends[row]) if wanted[tokens[at]]]
+    return np.array(places, np.int64)
+
+
+@kernel
 def cosines(vectors: np.ndarray, scales: np.ndarray, query: np.ndarray, rows: np.ndarray) -> np.ndarray:
     found = np.empty(len(rows), np.float32)
     for at, row in enumerate(rows):

@@ -27,7 +27,7 @@ def _build_schema() -> tantivy.Schema:
         builder.add_text_field(f"{name}_words", tokenizer_name="whitespace")
     for name in ("row", "episode", "show", "speaker"):
         builder.add_integer_field(name, indexed=True, fast=True)
-    for name in ("segment", "length", "newest", "oldest", "added"):
+    for name in ("segment", "newest", "oldest", "added"):
         builder.add_integer_field(name, fast=True)
     return builder.build()
 

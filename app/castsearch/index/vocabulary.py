@@ -2,9 +2,11 @@
 
 import bisect
 import re
-from collections.abc import Sequence
-from functools import cached_property
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import cached_property, wraps
 from itertools import islice
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -17,8 +19,10 @@ from castsearch.text.spellings import folded_spelling
 from castsearch.text.words import fold
 
 _COLUMNS = 6
-_MOST_REMEMBERED = 1_000
+_MOST_REMEMBERED = 5_000
 _MOST_COMPOUNDS = 5_000  # That are examined for one word.
+
+Found = TypeVar("Found")
 
 
 def describe_words(words: Sequence[str], language: str) -> list[str]:
@@ -28,6 +32,21 @@ def describe_words(words: Sequence[str], language: str) -> list[str]:
         f"{languages.is_stop_word(word, language):d}"
         for word, sound in zip(words, sound_keys(words), strict=True)
     ]
+
+
+def _remembered(look_up: Callable[["Vocabulary", str], Found]) -> Callable[["Vocabulary", str], Found]:
+    """Keep a look-up's answers with the vocabulary. One search asks about each of its words many times."""
+
+    @wraps(look_up)
+    def recall(vocabulary: "Vocabulary", word: str) -> Found:
+        answers = vocabulary._answers[look_up]
+        if (found := answers.get(word)) is None:
+            if len(answers) >= _MOST_REMEMBERED:
+                answers.clear()
+            answers[word] = found = look_up(vocabulary, word)
+        return found
+
+    return recall
 
 
 class Vocabulary:
@@ -41,7 +60,7 @@ class Vocabulary:
         self.sounds: list[str] = []
         self._stop_flags: list[str] = []
         self._numerals: dict[str, dict[str, list[str]]] = {}
-        self._holders: dict[str, list[int]] = {}
+        self._answers: dict[Callable, dict[str, Any]] = defaultdict(dict)
         self.extend(lines)
 
     def extend(self, lines: Sequence[str]) -> None:
@@ -71,10 +90,6 @@ class Vocabulary:
     def languages(self) -> list[str]:
         return sorted({term.partition(":")[0] for term in self.terms})
 
-    def spellings_of(self, word: str) -> list[str]:
-        """Return a typed word's folded spelling in each language here, without repeats."""
-        return list(dict.fromkeys(folded_spelling(word, language) for language in self.languages))
-
     def phrase_spellings(self, words: Sequence[str]) -> list[tuple[str, ...]]:
         """Return a phrase's folded spelling in each language here, without repeats."""
         spelled = (tuple(folded_spelling(word, language) for word in words) for language in self.languages)
@@ -82,15 +97,16 @@ class Vocabulary:
 
     def has(self, word: str) -> bool:
         """Say whether some word is written so, but for accents. Much quicker than `words_spelled`."""
-        keys, key = self._alphabetical[0], fold(word)
-        return keys[(at := bisect.bisect_left(keys, key)) : at + 1] == [key]
+        return fold(word) in self._written
 
+    @_remembered
     def is_stop(self, word: str) -> bool:
         """Say whether a typed word is a stop word in every language here that has it."""
         if spelled := self.words_spelled(word):
             return all(self._stop_flags[each] == "1" for each in spelled)
         return languages.is_stop_word(word, languages.DEFAULT_LANGUAGE)
 
+    @_remembered
     def words_spelled(self, word: str) -> list[int]:
         """Return the words that equal this one but for accents and variant spellings."""
         return self._words_from(word, "\0")
@@ -98,24 +114,19 @@ class Vocabulary:
     def words_starting(self, prefix: str) -> list[int]:
         return self._words_from(prefix, "\U0010ffff")
 
+    @_remembered
     def terms_for(self, word: str) -> list[int]:
         """A typed word's terms in each language. Stemmers need accents, so those of its spellings here count too."""
         stems = [self.term_ids.get(languages.term(word, language)) for language in self.languages]
         spelled = self.term_of_word[self.words_spelled(word)].tolist()
         return sorted({*spelled, *(stem for stem in stems if stem is not None)})
 
+    @_remembered
     def terms_holding(self, word: str) -> list[int]:
         """Return the further terms that say a typed word: compounds with it as a part, and it with other prefixes."""
         if word.isascii() and not self._compound_text:
             return []
-        if (terms := self._holders.get(word)) is None:
-            if len(self._holders) >= _MOST_REMEMBERED:
-                self._holders.clear()
-            self._holders[word] = terms = self._terms_holding(word)
-        return terms
-
-    def _terms_holding(self, word: str) -> list[int]:
-        prefixed = [other for spelling in self.spellings_of(word) for other in with_other_prefixes(spelling)]
+        prefixed = [other for (spelling,) in self.phrase_spellings([word]) for other in with_other_prefixes(spelling)]
         words = [each for other in prefixed for each in self.words_spelled(other)]
         words += [each for language in self._compound_text for each in self._compounds_with(word, language)]
         return sorted(set(self.term_of_word[words].tolist()) - set(self.terms_for(word))) if words else []
@@ -141,6 +152,10 @@ class Vocabulary:
         return np.argsort(self.term_of_word, kind="stable"), np.append(0, np.bincount(self.term_of_word).cumsum())
 
     @cached_property
+    def _written(self) -> frozenset[str]:
+        return frozenset(self._alphabetical[0])
+
+    @cached_property
     def _alphabetical(self) -> tuple[list[str], list[int]]:
         """Each word as it is written, and again under its standard spelling if that differs; and the words' numbers."""
         respelled = [at for at, spelling in enumerate(self.spellings) if spelling != self.folded[at]]
@@ -150,7 +165,7 @@ class Vocabulary:
 
     def _words_from(self, start: str, last_ending: str) -> list[int]:
         (keys, words), found = self._alphabetical, []
-        for key in {fold(start), *self.spellings_of(start)}:
+        for key in {fold(start), *(folded_spelling(start, language) for language in self.languages)}:
             found += words[bisect.bisect_left(keys, key) : bisect.bisect_left(keys, key + last_ending)]
         return sorted(set(found))
 

@@ -18,7 +18,7 @@ from castsearch.store.listings import ChangedEpisode
 from castsearch.store.notes import EpisodeText
 from castsearch.store.segments import StoredSegment
 from castsearch.text.languages import DEFAULT_LANGUAGE
-from castsearch.text.marks import CAPITAL, CAPITALS, DOTTED, JOINED, TURN_END, marked_words
+from castsearch.text.marks import CAPITAL, CAPITALS, DOTTED, DOUBTED, JOINED, TURN_END, doubt_key, marked_words
 from castsearch.text.words import chunks, is_unspaced
 
 _WRITER_BYTES = 200_000_000
@@ -71,7 +71,13 @@ class Indexer:
         orphans = tantivy.Query.range_query(schema.SCHEMA, "row", tantivy.FieldType.Integer, self._rows)
         self._writer.delete_documents_by_query(orphans)
 
-    def put(self, episode: ChangedEpisode, text: EpisodeText | None, segments: Sequence[StoredSegment]) -> None:
+    def put(
+        self,
+        episode: ChangedEpisode,
+        text: EpisodeText | None,
+        segments: Sequence[StoredSegment],
+        doubts: frozenset[int],
+    ) -> None:
         """Replace what is held of an episode. With no title and notes, it is only taken out."""
         if episode.id in self._indexed:
             self._writer.delete_documents_by_term("episode", episode.id)
@@ -83,7 +89,7 @@ class Indexer:
         about = (episode.id, episode.show_id, published, episode.revision)
         entry = (*about, self._rows, len(segments), self._passages, passages, bool(text and text.recognised))
         if text is not None:
-            documents = self._documents(episode, published, segments) or [_without_speech(episode, published)]
+            documents = self._documents(episode, published, segments, doubts) or [_without_speech(episode, published)]
             self._add_title_and_notes(documents[0], text, episode.language or DEFAULT_LANGUAGE)
             for document in documents:
                 self._writer.add_document(document)
@@ -109,11 +115,13 @@ class Indexer:
         self._writer.wait_merging_threads()
 
     def _documents(
-        self, episode: ChangedEpisode, published: int, segments: Sequence[StoredSegment]
+        self, episode: ChangedEpisode, published: int, segments: Sequence[StoredSegment], doubts: frozenset[int]
     ) -> list[tantivy.Document]:
         """Append the segments to the catalog, and return their documents."""
         with self._numbering(episode.language or DEFAULT_LANGUAGE) as numbers_of:
             texts = self._number_words(segments, numbers_of)
+        if doubts:
+            self._mark_doubts(texts, doubts)
         rows, documents = [], []
         added = int(100 * episode.transcript_added.timestamp()) if episode.transcript_added else 0  # Many a second.
         for position, (segment, own) in enumerate(zip(segments, texts, strict=True)):
@@ -122,7 +130,7 @@ class Indexer:
                 own.marks[-1] |= TURN_END
             speaker = self._number_speaker(segment.speaker)
             numbers = {"row": self._rows, "segment": segment.id, "episode": episode.id, "show": episode.show_id}
-            numbers |= {"speaker": speaker, "length": len(own.tokens), **schema.sort_keys(published, added, position)}
+            numbers |= {"speaker": speaker, **schema.sort_keys(published, added, position)}
             documents.append(self._document(own, following, numbers))
             rows.append((segment.id, self._tokens, self._entries, self._passages + segment.passage, speaker))
             self._rows, self._tokens = self._rows + 1, self._tokens + len(own.tokens)
@@ -181,6 +189,13 @@ class Indexer:
             is_shouted = len(pieces) > 2 and segment.text.isupper()  # As television captions are.
             texts.append(_Words(tokens, marks.translate(_WITHOUT_CASE) if is_shouted else marks))
         return texts
+
+    def _mark_doubts(self, texts: list[_Words], doubts: frozenset[int]) -> None:
+        before = ""
+        for own in texts:
+            for at, word in enumerate(map(self._vocabulary.words.__getitem__, own.tokens)):
+                own.marks[at] |= DOUBTED * (doubt_key(before, word) in doubts)
+                before = word
 
     def _number_speaker(self, name: str | None) -> int:
         if name is None:

@@ -35,6 +35,11 @@ def rewordings(vocabulary: Vocabulary, words: Sequence[str], *, are_tied: bool) 
     ]
 
 
+def are_words_too(letters: Sequence[str]) -> bool:
+    """Say whether initials often meet by chance, as in "it was a, I think"."""
+    return set(letters) <= {"a", "i"}
+
+
 def _of_word(vocabulary: Vocabulary, word: str, at: int) -> Iterator[Rewording]:
     if word.isalpha():
         yield from (Rewording(at, at + 1, parts, False, is_tied) for parts, is_tied in _splits(vocabulary, word))
@@ -50,7 +55,7 @@ def _splits(vocabulary: Vocabulary, word: str) -> Iterator[tuple[tuple[str, ...]
     if is_unspaced(word):
         return
     if 1 < len(word) <= _LONGEST_INITIALS and word.isascii():
-        yield tuple(word), set(word) <= set("ai") or vocabulary.is_stop(word)
+        yield tuple(word), are_words_too(word) or vocabulary.is_stop(word)
     for cut in range(1, len(word) if len(word) > 2 else 0):
         first, last = word[:cut], word[cut:]
         if vocabulary.has(first) and vocabulary.has(last):
@@ -65,7 +70,7 @@ def _of_runs(vocabulary: Vocabulary, words: Sequence[str], are_tied: bool) -> It
             yield from (Rewording(start, end, (numeral,), is_spoken=True) for numeral in numerals)
         for end in range(start + 2, last + 1):
             run = words[start:end]
-            are_initials = all(len(word) == 1 for word in run) and not set(run) <= set("ai")
+            are_initials = all(len(word) == 1 for word in run) and not are_words_too(run)
             if is_unspaced(run[-1]):
                 break
             if are_tied or are_initials or (len(run) == 2 and not any(map(vocabulary.is_stop, run))):

@@ -13,10 +13,11 @@ import numpy as np
 import tantivy
 
 from castsearch.index.catalog import Catalog
+from castsearch.index.kernels import places_of_words
 from castsearch.index.memo import weak_cache
 from castsearch.index.snapshot import Snapshot
 from castsearch.search import matching
-from castsearch.search.forms import Rewording, rewordings
+from castsearch.search.forms import Rewording, are_words_too, rewordings
 from castsearch.search.query import Atom, Query
 from castsearch.search.ranking import Evidence
 from castsearch.text.marks import CAPITALS, DOTTED, JOINED, TURN_END
@@ -26,7 +27,6 @@ _KEPT_QUERIES = 64
 _MOST_INFLECTIONS = 12
 _MOST_REWORDED = 48  # Words. A longer run is a pasted text, which is matched as it is.
 _PART_SCORE = 0.7  # Of one mention of the word by itself, for a compound or another form that says it.
-_ROWS_AT_ONCE = 20_000
 
 
 @dataclass(frozen=True)
@@ -38,15 +38,25 @@ class Wording:
     is_form: bool = False  # It is not written as the query is.
     tied_step: int | None = None  # A hyphen or dot must follow the word at this place.
 
+    def starts_in(self, catalog: Catalog, rows: np.ndarray) -> np.ndarray:
+        """Return the places among the catalog's tokens at which it starts in these rows."""
+        is_first = np.zeros(len(catalog.vocabulary.words), bool)
+        is_first[list(self.steps[0])] = True
+        places = places_of_words(catalog.tokens, *catalog.bounds_of(rows), is_first)
+        return places if len(self.steps) == 1 else self.starts(catalog, places)
+
     def starts(self, catalog: Catalog, places: np.ndarray) -> np.ndarray:
         """Return those of these places among the catalog's tokens at which it starts."""
-        for at, step in enumerate(self.steps):
-            if at:
-                places = places[catalog.marks[places + at - 1] & TURN_END == 0]
-            is_in_step = np.zeros(len(catalog.vocabulary.words), bool)
-            is_in_step[list(step)] = True
-            places = places[is_in_step[catalog.tokens[places + at]]]
-        return places if self.tied_step is None else places[catalog.marks[places + self.tied_step] & JOINED > 0]
+        for at, step in enumerate(self.steps[:2]):  # Most fail here, and at once.
+            places = places[np.isin(catalog.tokens.take(places + at, mode="clip"), list(step))]
+        return places if len(self.steps) == 1 else places[[self.goes_on(catalog, at) for at in places.tolist()]]
+
+    def goes_on(self, catalog: Catalog, place: int) -> bool:
+        """Say whether its other words follow its first, which is at this place."""
+        for at, step in enumerate(self.steps[1:], place):
+            if catalog.marks[at] & TURN_END or catalog.tokens[at + 1] not in step:
+                return False
+        return self.tied_step is None or bool(catalog.marks[place + self.tied_step] & JOINED)
 
 
 @dataclass(frozen=True)
@@ -84,8 +94,8 @@ class Mentions:
         tokens, (is_form, runs) = self.catalog.tokens[start:end].tolist(), self._by_length
         found: dict[tuple[int, int], bool] = {}
         for wording in runs:
-            if places := [start + at for at, token in enumerate(tokens) if token in wording.steps[0]]:
-                for at in (wording.starts(self.catalog, np.array(places)) - start).tolist():
+            for at in (at for at, token in enumerate(tokens) if token in wording.steps[0]):
+                if wording.goes_on(self.catalog, start + at):
                     found.setdefault((at, min(at + len(wording.steps), len(tokens))), wording.is_form)
         in_runs = {at for first, beyond in found for at in range(first, beyond)}
         wanted = is_form if found else dict.fromkeys(self.pieces, False) | is_form
@@ -96,17 +106,11 @@ class Mentions:
 
     def count(self, rows: np.ndarray) -> np.ndarray:
         """Count the mentions in rows that say the query: as many as there are of its rarest group."""
-        pieces = np.split(rows, range(_ROWS_AT_ONCE, len(rows), _ROWS_AT_ONCE))
-        return np.maximum(np.concatenate(list(map(self._count, pieces))), 1)
-
-    def _count(self, rows: np.ndarray) -> np.ndarray:
-        starts, ends = self.catalog.bounds_of(rows := np.asarray(rows, np.int64))
-        lengths = ends - starts
-        places = np.repeat(starts - (lengths.cumsum() - lengths), lengths) + np.arange(lengths.sum())
+        starts, ends = self.catalog.bounds_of(rows)
 
         def said(parts: Sequence[Part]) -> np.ndarray:
-            found = [wording.starts(self.catalog, places) for part in parts for wording in part.wordings]
-            distinct = np.unique(np.concatenate([places[:0], *found]))
+            found = [wording.starts_in(self.catalog, rows) for part in parts for wording in part.wordings]
+            distinct = np.unique(np.concatenate([starts[:0], *found]))
             return np.searchsorted(distinct, ends) - np.searchsorted(distinct, starts)
 
         def of_group(group: list[list[Part]]) -> np.ndarray:
@@ -215,7 +219,8 @@ class _Builder:
     def wordings_in_order(self, atom: Atom, start: int) -> Iterator[Wording]:
         """Yield a phrase or a hyphenated word as it was typed, and with each one of its forms in turn."""
         words, inflected = atom.words, atom.is_tied and not atom.quoted
-        yield self.in_order(words, inflected=inflected, open_ended=atom.is_open_ended)
+        tied_step = 0 if atom.is_tied and are_words_too(words) else None
+        yield self.in_order(words, inflected=inflected, open_ended=atom.is_open_ended, tied_step=tied_step)
         for form in rewordings(self.vocabulary, words[:_MOST_REWORDED], are_tied=atom.is_tied):
             if inflected or not form.is_spoken:
                 reworded = (*words[: form.start], *form.words, *words[form.end :])

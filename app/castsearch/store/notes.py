@@ -10,10 +10,8 @@ from castsearch.store.listings import visible
 from castsearch.store.records import read_all
 
 _episode = episodes.table.c
-_RECOGNISED = _episode.transcript_origin.is_not_distinct_from("speech")
-_TEXTS = sa.select(
-    _episode.id, _episode.title, _episode.description.label("notes"), _RECOGNISED.label("recognised")
-).join(shows.table)
+_RECOGNISED = _episode.transcript_origin.is_not_distinct_from("speech").label("recognised")
+_TEXTS = sa.select(_episode.id, _episode.title, _episode.description.label("notes"), _RECOGNISED).join(shows.table)
 
 
 class EpisodeText(NamedTuple):

@@ -1,5 +1,7 @@
 """Record what lower-casing and splitting lose of each word: its capitals, and the punctuation after it."""
 
+import zlib
+
 import regex
 
 from castsearch.text.words import find_words, lower
@@ -36,3 +38,8 @@ def marked_words(text: str) -> tuple[list[str], bytes]:
             mark |= SENTENCE_END if _SENTENCE_END.search(after) else PAUSE
         marks.append(mark)
     return [lower(word) for word, _, _ in found], bytes(marks)
+
+
+def doubt_key(before: str, word: str) -> int:
+    """Name a word by itself and the one before it, which still holds when the text around them is corrected."""
+    return zlib.crc32(f"{before} {word}".encode(errors="replace"))

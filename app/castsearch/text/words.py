@@ -84,9 +84,12 @@ def locate_words(text: str, positions: Sequence[int]) -> dict[int, tuple[int, in
     if is_unspaced(text):
         spans = [(start, end) for _, start, end in find_words(text)]
         return {position: spans[position] for position in positions if position < len(spans)}
-    pieces = text.split()
-    found = list(map(_spans_in_chunk, pieces))
+    pieces, last = text.split(), max(positions, default=0)
+    found = list(map(_spans_in_chunk, pieces[: last + 1]))
     words_before, located = [0, *accumulate(map(len, found))], {}
+    if words_before[-1] <= last:  # Some pieces, such as a dash, hold no word.
+        found += map(_spans_in_chunk, pieces[last + 1 :])
+        words_before = [0, *accumulate(map(len, found))]
     for position in dict.fromkeys(positions):
         if position < words_before[-1]:
             piece = bisect.bisect_right(words_before, position) - 1
@@ -98,4 +101,6 @@ def locate_words(text: str, positions: Sequence[int]) -> dict[int, tuple[int, in
 
 @lru_cache(maxsize=200_000)
 def _spans_in_chunk(chunk: str) -> tuple[tuple[int, int], ...]:
+    if chunk.isascii() and (bare := chunk.rstrip(".,?")).isalpha():
+        return ((0, len(bare)),)
     return tuple((start, end) for _, start, end in find_words(chunk))

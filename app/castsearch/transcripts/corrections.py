@@ -6,7 +6,7 @@ So it finds its place again however the new version is cut or spells those words
 
 import bisect
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
 from itertools import accumulate
@@ -19,6 +19,7 @@ from castsearch.store.database import Connection
 from castsearch.store.derived import ads, mixtures
 from castsearch.store.episodes import Episode
 from castsearch.store.listings import existing_episode
+from castsearch.store.segments import StoredSegment
 from castsearch.text.words import count_words
 from castsearch.transcripts.ads import place_again
 from castsearch_ingest.errors import BadInput
@@ -42,18 +43,23 @@ def correct_segment(archive: Archive, segment_id: int, text: str) -> int:
         raise BadInput(f"A segment's text must have from 1 to {LONGEST_CORRECTION:,} characters")
     with archive.database.write() as connection:
         segment = listings.existing_segment(connection, segment_id)
-        lines = [row.text for row in segments.of_episode(connection, segment.episode_id)]
-        if changes := _differences(lines, segment.position, text):
+        stored = segments.of_episode(connection, segment.episode_id)
+        if changes := _differences([row.text for row in stored], segment.position, text):
             corrections.add(connection, segment.episode_id, changes)
-            segments.rewrite(connection, segment_id, text, carry_over(segment.time_map, segment.text, text))
-            episode = existing_episode(connection, segment.episode_id)
-            words = episode.word_count + count_words(text) - count_words(segment.text)
-            mixtures.carry_over(connection, episode.id, episode.revision)
-            stretches = ads.of_episode(connection, episode.id)
-            episodes.update(connection, episode.id, revision=episode.revision + 1, word_count=words)
-            if stretches:
-                place_again(connection, episode.id, stretches)
+            rewrite_segments(connection, segment.episode_id, {stored[segment.position]: text})
     return segment.episode_id
+
+
+def rewrite_segments(connection: Connection, episode_id: int, texts: Mapping[StoredSegment, str]) -> None:
+    """Give some of an episode's segments new text. Their times, topics and ads carry over to the new revision."""
+    episode, stretches = existing_episode(connection, episode_id), ads.of_episode(connection, episode_id)
+    for segment, text in texts.items():
+        segments.rewrite(connection, segment.id, text, carry_over(segment.time_map, segment.text, text))
+    words = episode.word_count + sum(count_words(text) - count_words(old.text) for old, text in texts.items())
+    mixtures.carry_over(connection, episode.id, episode.revision)
+    episodes.update(connection, episode.id, revision=episode.revision + 1, word_count=words)
+    if stretches:
+        place_again(connection, episode.id, stretches)
 
 
 def with_corrections(connection: Connection, episode: Episode, parts: Sequence[Segment]) -> Sequence[Segment]:

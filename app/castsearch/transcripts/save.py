@@ -13,6 +13,7 @@ from castsearch.store.database import Connection
 from castsearch.store.tables import now
 from castsearch.text.words import count_words
 from castsearch.transcripts.corrections import with_corrections
+from castsearch.transcripts.respellings import apply_respellings
 from castsearch.transcripts.speakers import apply_speaker_edits
 from castsearch_ingest.segments import Segment
 
@@ -52,6 +53,7 @@ def store_transcript(
         word_count=sum(lengths),
         duration=max((part.end or 0 for part in parts), default=0) or episode.duration,
     )
+    apply_respellings(connection, episode_id)
     return True
 
 

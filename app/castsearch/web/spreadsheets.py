@@ -1,24 +1,35 @@
 """CSV downloads in which text stays text."""
 
+import codecs
 import csv
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
+from itertools import islice
 
 from fastapi import Response
+from fastapi.responses import StreamingResponse
 
 Cell = str | int | float | datetime | None
 
+_ROWS_AT_ONCE = 1_000
 _FORMULA_STARTS = (*"=+-@", *"＝＋－＠")
 
 
 def spreadsheet(file_name: str, header: Sequence[str], rows: Iterable[Iterable[Cell]]) -> Response:
-    """`file_name` is the program's own, in ASCII."""
-    text = io.StringIO()
-    csv.writer(text).writerows([header, *(map(_harmless, row) for row in rows)])
+    """Send rows as they are made. `file_name` is the program's own, in ASCII."""
     disposition = {"Content-Disposition": f'attachment; filename="{file_name}"'}
-    # Without the byte order mark, Excel reads UTF-8 as a legacy encoding.
-    return Response(text.getvalue().encode("utf-8-sig", "replace"), headers=disposition, media_type="text/csv")
+    return StreamingResponse(_pieces(header, iter(rows)), headers=disposition, media_type="text/csv")
+
+
+def _pieces(header: Sequence[str], rows: Iterator[Iterable[Cell]]) -> Iterator[bytes]:
+    yield codecs.BOM_UTF8  # Without it, Excel reads UTF-8 as a legacy encoding.
+    batch: list[Iterable[Cell]] = [header]
+    while batch:
+        text = io.StringIO()
+        csv.writer(text).writerows(map(_harmless, row) for row in batch)
+        yield text.getvalue().encode(errors="replace")
+        batch = list(islice(rows, _ROWS_AT_ONCE))
 
 
 def _harmless(cell: Cell) -> Cell:

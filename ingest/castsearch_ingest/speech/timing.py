@@ -32,7 +32,7 @@ def place_words(guesses: Sequence[Guess], sound: Sound, window: np.ndarray) -> l
         floor = sound.loudness[first : last + 1].max() - AUDIBLE_RANGE_DB
         first -= _reach(sound.loudness[max(first - EARLIER_FRAMES, free_from) : first][::-1], floor)
         free_from = last + 1 + _reach(sound.loudness[last + 1 : min(last + 1 + LATER_FRAMES, free_until)], floor)
-        words.append(Word(guess.text, first * FRAME_MS, free_from * FRAME_MS))
+        words.append(Word(guess.text, first * FRAME_MS, free_from * FRAME_MS, round(float(guess.probability), 2)))
     return words
 
 

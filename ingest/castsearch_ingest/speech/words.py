@@ -16,6 +16,7 @@ class Word:
     text: str  # It starts with a space if one comes before it, which in Chinese or Thai is rare.
     start: int
     end: int
+    probability: float = 1.0  # The recogniser's own.
 
 
 def ends_sentence(text: str) -> bool:

@@ -19,6 +19,19 @@ on("keydown", ".menu[open]", (event, menu) => {
   $("summary", menu).focus();
 });
 
+// A long menu narrows as its field is typed in. Enter takes the only choice left, or else filters by what was typed.
+const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+on("input", "[data-narrow]", (_, field) => {
+  const typed = plain(field.value.trim());
+  for (const choice of $$("li", field.closest(".menu"))) choice.hidden = !plain($("span", choice).textContent).includes(typed);
+});
+on("keydown", "[data-narrow]", (event, field) => {
+  const left = $$("li:not([hidden])", field.closest(".menu"));
+  if (event.key !== "Enter" || left.length !== 1) return;
+  event.preventDefault();
+  $("a", left[0]).click();
+});
+
 on("change", "[data-send-on-change] :is(select, [type=checkbox])", (_, field) => {
   // Arrow keys change a closed select at every step, so the keyboard uses the form's button.
   if (usingPointer) field.form.requestSubmit();

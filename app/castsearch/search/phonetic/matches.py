@@ -17,6 +17,7 @@ from castsearch.search.phonetic.index import sound_index
 from castsearch.search.query import Query
 from castsearch.search.weights import PHONETIC, RETRIEVE
 from castsearch.text import confusions
+from castsearch.text.frequencies import commonness_in
 from castsearch.text.sounds import sound_keys
 from castsearch.text.words import fold
 
@@ -65,6 +66,9 @@ def phonetic_keys(catalog: Catalog, query: Query, concepts: list[Concept]) -> li
     loose = [at for at, each in enumerate(concepts) if not each.exact and not _NOT_BY_SOUND.search(each.word)]
     rare = [at for at in loose if concepts[at].segments <= PHONETIC.rare_segments]
     rare = sorted(rare, key=lambda at: -concepts[at].weight)[: PHONETIC.most_words]
+    if len(words) <= PHONETIC.longest_name and all(concepts[at].segments for at in rare):
+        # A recogniser knows everyday words, so one that is said at all is seldom misheard.
+        rare = [at for at in rare if commonness_in(concepts[at].word, catalog.vocabulary.languages) < PHONETIC.everyday]
     if not rare:
         return []
     is_plain = len(loose) == len(concepts) and len(query.groups) == len(query.atoms)

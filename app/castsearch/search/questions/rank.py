@@ -67,7 +67,9 @@ def rank_question(scope: Scope, question: Question, query_topics: np.ndarray | N
     explain = partial(_explain, candidates, found.passages, mentions_of(scope.snapshot, terms), query_topics)
     understood = _understood(question, reranked="logit" in found.signals)
     scores, sounds = best.positive(found.scores), candidates.features.sound_matches
-    return Ranking(explain, found.rows, scores, says_it_all, [each for each in sounds if each.sound.word], understood)
+    return Ranking(
+        explain, found.rows, scores, says_it_all, [each for each in sounds if each.sound.words == 1], understood
+    )
 
 
 def candidates_of(scope: Scope, question: Question, query_topics: np.ndarray | None) -> Candidates | None:

@@ -18,7 +18,7 @@ from castsearch.store import listings
 from castsearch.store.database import Connection
 from castsearch.store.derived import mixtures, models, topics
 from castsearch.store.derived.topics import StoredTopic
-from castsearch.text.languages import DEFAULT_LANGUAGE, is_stop_word
+from castsearch.text.languages import DEFAULT_LANGUAGE, is_stop_word, renewed_term
 from castsearch.text.words import fold, split_words
 from castsearch.topics import labels, matching
 from castsearch.topics.keywords import choose_keywords, leading_terms, salience
@@ -109,7 +109,8 @@ def _typical_texts(
 def publish_topics(connection: Connection, model_id: int, descriptions: Sequence[Description]) -> Published:
     topics.take_back_edits(connection)
     old = topics.remembered(connection)
-    similarity = matching.similarities([row.signature for row in old], [each.signature for each in descriptions])
+    signatures = [_renewed(row.signature) for row in old], [_renewed(each.signature) for each in descriptions]
+    similarity = matching.similarities(*signatures)
     matched = matching.match(similarity, [row.retired is not None for row in old])
     ancestors = [old[matched[at]] if at in matched else None for at in range(len(descriptions))]
     columns = [
@@ -142,6 +143,11 @@ def _carry_edits_over(connection: Connection, model_id: int) -> None:
         if similarity[at].max() >= matching.HEIR and heir.id not in taken and not may_tell:
             topics.lend_edits(connection, topic, heir.id)
             taken.add(heir.id)
+
+
+def _renewed(signature: matching.Signature) -> matching.Signature:
+    """Bring a signature's terms to one spelling, so that an older model's topics keep their ids."""
+    return {renewed_term(term, term.partition(":")[2]): weight for term, weight in signature.items()}
 
 
 def _labels(descriptions: Sequence[Description], ancestors: Sequence[StoredTopic | None]) -> list[str]:

@@ -14,6 +14,7 @@ from concurrent.futures import (
 )
 from dataclasses import astuple, dataclass
 from functools import partial
+from itertools import pairwise
 from typing import Any
 
 from joblib import cpu_count
@@ -25,11 +26,13 @@ from castsearch.stages.base import Run
 from castsearch.stages.fingerprint.backfill import open_screen
 from castsearch.store import episodes, problems
 from castsearch.store.database import Connection
-from castsearch.store.derived import recordings, spans
+from castsearch.store.derived import doubts, recordings, spans
 from castsearch.store.derived.recordings import Recording
 from castsearch.store.derived.spans import Span
 from castsearch.store.sources import holds
 from castsearch.text.languages import language_code
+from castsearch.text.marks import doubt_key
+from castsearch.text.words import split_words
 from castsearch.transcripts.save import store_transcript
 from castsearch_ingest.errors import CastsearchError, Unavailable
 from castsearch_ingest.segments import cut_into_segments
@@ -38,6 +41,7 @@ from castsearch_ingest.speech.recognition import Heard, plan_spans, recognise_sp
 from castsearch_ingest.speech.speakers import find_speakers
 from castsearch_ingest.speech.words import Word, to_cues
 
+_SURE = 0.5  # About half of misheard names have a word below this, and under a tenth of all words are.
 log = logging.getLogger(__name__)
 
 
@@ -146,12 +150,19 @@ class Transcription:
             if is_current := bool(still_waiting) and spans.of_episode(connection, episode_id) == planned:
                 _store_language(connection, self.episode, planned)
                 self.run.report.updated += store_transcript(connection, episode_id, parts, "speech")
+                doubts.save(connection, episode_id, _doubt_keys(words))
                 done: dict[str, Any] = {"wants_transcription": False, "transcribe_again": False}
                 episodes.update(connection, episode_id, duration=self.episode.duration, **done)
                 spans.forget(connection, episode_id)
                 problems.clear(connection, TRANSCRIBING, str(episode_id))
                 self.run.report.notes += holds.notes(connection, screen.check(connection))
         return [] if is_current else self.next_jobs()
+
+
+def _doubt_keys(words: list[Word]) -> set[int]:
+    """Name the words that the recogniser was unsure of, which are the likeliest to be a misheard name."""
+    said = [(each, word.probability) for word in words for each in split_words(word.text)]
+    return {doubt_key(before, word) for (before, _), (word, probability) in pairwise(said) if probability < _SURE}
 
 
 def _language_is_our_guess(episode: Recording) -> bool:

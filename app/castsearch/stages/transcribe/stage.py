@@ -7,9 +7,9 @@ from castsearch.archive import Archive
 from castsearch.settings import Settings
 from castsearch.stages.audio import TRANSCRIBING
 from castsearch.stages.base import Run, Stage
-from castsearch.store import segments
+from castsearch.store import respellings, segments
 from castsearch.store.database import Connection
-from castsearch.store.derived import recordings
+from castsearch.store.derived import doubts, recordings
 from castsearch_ingest.speech.heap import share_one_arena
 
 _WORKERS = "workers"
@@ -45,4 +45,9 @@ def _pending(connection: Connection, settings: Settings) -> list[int]:
     return recordings.waiting_ids(connection) if settings.speech_model else []
 
 
-STAGE = Stage(TRANSCRIBING, "Transcripts", 20, _pending, transcribe_waiting, segments.forget)
+def _forget(connection: Connection, episode_id: int) -> None:
+    for kept in (segments, doubts, respellings):
+        kept.forget(connection, episode_id)
+
+
+STAGE = Stage(TRANSCRIBING, "Transcripts", 20, _pending, transcribe_waiting, _forget)

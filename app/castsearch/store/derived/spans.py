@@ -16,7 +16,7 @@ class Span:
     start: int
     end: int
     recipe: str | None  # The model and language that gave the words. NULL until then.
-    words: list[list[Any]] | None  # [[text, start, end]]
+    words: list[list[Any]] | None  # [[text, start, end, probability]]
     language: str | None
 
 

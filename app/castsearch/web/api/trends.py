@@ -1,4 +1,4 @@
-"""The share of speech over time."""
+"""Queries and topics over time."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -22,7 +22,7 @@ _DATE = "A year, month, day or moment. Both ends are included."
 # A form sends the fields that were left empty too.
 _NO_BLANKS = BeforeValidator(lambda values: [value for value in values if value])
 _BLANK_IS_NONE = BeforeValidator(lambda value: value or None)
-_COLUMNS = ("period", "start", "end", "series", "topic_id", "show", "share", "hits")
+_COLUMNS = ("period", "start", "end", "series", "topic_id", "show", "share", "hits", "mentions", "rate")
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,9 @@ Trending = Annotated[TrendRequest, Depends(_trend_request)]
 def get_trends(
     archive: Anyone, request: Trending, form: Annotated[Literal["json", "csv"], Query(alias="format")] = "json"
 ) -> Response:
-    """The share of speech that each query and topic takes. A period with no episodes is null."""
+    """Each query's mentions for each 10,000 words, and the share of speech of each query and topic.
+
+    A period with no episodes is null."""
     found = archive.trends_for(request)
     return JSON(found) if form == "json" else spreadsheet("trends.csv", _COLUMNS, _rows(found))
 
@@ -80,5 +82,5 @@ def _rows(found: Trends) -> Iterator[tuple[Cell, ...]]:
                 period.end,
                 *about,
                 series.shares[at],
-                series.hits[at] if series.hits else None,
+                *(values[at] if values else None for values in (series.hits, series.mentions, series.rates)),
             )

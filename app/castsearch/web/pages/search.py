@@ -11,10 +11,13 @@ from castsearch.search import links
 from castsearch.search.answer import SearchAnswer
 from castsearch.search.query import parse_query
 from castsearch.search.request import Filters, Mode, SearchRequest, read_cursor
+from castsearch.search.rewriting import without_filters, without_quotes
 from castsearch.web import limits
 from castsearch.web.access import Anyone
 from castsearch.web.answers import Id
+from castsearch.web.rendering.addresses import Here
 from castsearch.web.rendering.charts import Chart, chart_of
+from castsearch.web.rendering.facets import Facet, facet
 from castsearch.web.rendering.templates import PageRouter, render
 from castsearch.web.search_parameters import Searching
 from castsearch_ingest.errors import BadInput
@@ -23,6 +26,7 @@ router = PageRouter(dependencies=[limits.SEARCH])
 
 _RELATED_TERMS = 6
 _SIMILAR_SEGMENTS = 20
+_MOST_CHARTED = 50_000  # Segments. Counting the mentions in more would hold up the hits.
 
 
 @router.page("/search")
@@ -44,7 +48,10 @@ def search_page(
         **form,
         **found,
         **_paging(asked, found["answers"]),
+        **_menus(Here.of(request), archive, asked, found["answers"][0]),
         query=query,
+        unfiltered=without_filters(asked.q),
+        unquoted=without_quotes(asked.q),
         is_filtered=asked.filters != Filters() or bool(query.filters),
         has_topics=archive.why_no_topics() is None,
         related=archive.related_terms(query.text, _RELATED_TERMS),
@@ -60,17 +67,32 @@ def similar_page(request: Request, archive: Anyone, segment_id: Id) -> Response:
 
 
 def _one_list(archive: Castsearch, asked: SearchRequest) -> dict[str, Any]:
+    answer = archive.answer(replace(asked, counts=True))
     return {
-        "answers": [archive.answer(replace(asked, counts=True))],
-        "chart": _trend(archive, asked),
+        "answers": [answer],
+        "chart": _trend(archive, asked) if answer.counts and 0 < answer.counts.total <= _MOST_CHARTED else None,
         # The trends page has no field for a speaker, but its searches can name one.
         "query_to_compare": "".join(f'speaker:"{name}" ' for name in asked.filters.speakers) + asked.q,
     }
 
 
 def _side_by_side(archive: Castsearch, asked: SearchRequest) -> dict[str, Any]:
-    lists = (replace(asked, mode="keyword", counts=True), replace(asked, mode="topic"))
+    lists = (replace(asked, mode="keyword", counts=True), replace(asked, mode="topic", counts=True, related=True))
     return {"answers": [archive.answer(each) for each in lists], "chart": None}
+
+
+def _menus(here: Here, archive: Castsearch, asked: SearchRequest, answer: SearchAnswer) -> dict[str, Facet]:
+    """Where related hits may be listed, a show or speaker that does not say the query can be chosen too."""
+    assert answer.counts is not None
+    shows, speakers = {}, {}
+    if answer.mode != "keyword" and asked.sort == "relevance":
+        shows = {str(show): title for show, title in sorted(archive.show_titles().items(), key=lambda each: each[1])}
+        speakers = {hit.speaker: hit.speaker for hit in answer.hits if hit.speaker}
+    lists_related = answer.mode not in ("best", "keyword")
+    return {
+        "show_menu": facet(here, "show", answer.counts.shows, shows, lists_related=lists_related),
+        "speaker_menu": facet(here, "speaker", answer.counts.speakers, speakers, lists_related=lists_related),
+    }
 
 
 def _trend(archive: Castsearch, asked: SearchRequest) -> Chart | None:

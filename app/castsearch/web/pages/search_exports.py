@@ -22,24 +22,24 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
 _COLUMNS = ("show", "episode", "published", "speaker", "start", "end", "match_time", "score", "reasons", "text", "url")
 
 
-@router.page("/search.csv", dependencies=[limits.COSTLY])
+@router.page("/search.csv", dependencies=[limits.STREAM])
 def search_as_csv(request: Request, archive: Anyone, asked: Searching) -> Response:
     origin = Here.of(request).origin
-    rows = [
+    rows = (
         (
             *(hit.episode.show.title, hit.episode.title, hit.episode.published, hit.speaker),
             *(hit.start, hit.end, hit.match_time, hit.score),
             *("; ".join(reason.text for reason in hit.reasons), hit.text, origin + hit.url),
         )
         for hit in archive.every_hit(asked)
-    ]
+    )
     return spreadsheet("castsearch-hits.csv", _COLUMNS, rows)
 
 
 @router.page("/search.atom")
 def search_as_feed(request: Request, archive: Anyone, asked: Searching) -> Response:
     """In order of arrival, so that an old episode added today is news too."""
-    hits = archive.answer(replace(asked, sort="added", limit=_FEED_ENTRIES, cursor=None)).hits
+    hits = archive.answer(replace(asked, sort="added", limit=_FEED_ENTRIES, cursor=None, related=False)).hits
     added = archive.transcripts_added({hit.episode.id for hit in hits})
     entries = {hit.url: (hit, added.get(hit.episode.id, _NEVER)) for hit in hits}
     updated = max(added.values(), default=_NEVER)

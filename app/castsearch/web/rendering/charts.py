@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from castsearch.explore.trends import Period, Series, Trends
+from castsearch.explore.trends import RATE_WORDS, Period, Series, Trends
 
 MOST_POINTS = 4_000  # Each is a link, and a cell in the table.
 _GOLDEN_ANGLE = 137.508
@@ -27,7 +27,7 @@ class Point:
     """A click anywhere in its period's column goes to the nearest point, which owns the band from top to bottom."""
 
     line: int
-    share: float
+    value: float  # In the chart's measure.
     hits: int | None
     y: float
     top: float
@@ -46,14 +46,22 @@ class Column:
 @dataclass(frozen=True)
 class Chart:
     unit: str
+    is_rate: bool  # Its values are for each 10,000 words. Else they are shares.
     lines: list[Line]
     columns: list[Column]  # Periods with no episodes have none.
-    levels: list[tuple[float, float]]  # (y, share)
+    levels: list[tuple[float, float]]  # (y, value)
     ticks: list[tuple[float, str]]  # (x, period)
 
     @property
+    def measure(self) -> str:
+        if not self.is_rate:
+            return "Share of speech"
+        has_others = any(line.series.rates is None for line in self.lines)
+        return f"Mentions{', or words on a topic,' * has_others} for each {RATE_WORDS:,} words"
+
+    @property
     def is_telling(self) -> bool:
-        return len(self.columns) > 1 and any(point.share for column in self.columns for point in column.points)
+        return len(self.columns) > 1 and any(point.value for column in self.columns for point in column.points)
 
 
 def count_points(trends: Trends) -> int:
@@ -63,16 +71,19 @@ def count_points(trends: Trends) -> int:
 def chart_of(trends: Trends) -> Chart | None:
     if not 0 < count_points(trends) <= MOST_POINTS:
         return None
-    levels = _round_levels(max(share or 0.0 for series in trends.series for share in series.shares))
+    is_rate = any(series.rates is not None for series in trends.series)
+    values = [_rates(series) if is_rate else series.shares for series in trends.series]
+    levels = _round_levels(max(value or 0.0 for line in values for value in line))
     count, ceiling = len(trends.periods), levels[-1]
     filled = [at for at in range(count) if any(series.shares[at] is not None for series in trends.series)]
     xs = [_x(at, count) for at in filled]
     edges = [0.0, *(round((left + right) / 2, 2) for left, right in pairwise(xs)), 100.0]
     return Chart(
         unit=trends.by,
-        lines=[_line(series, ceiling) for series in trends.series],
+        is_rate=is_rate,
+        lines=[_line(series, line, ceiling) for series, line in zip(trends.series, values, strict=True)],
         columns=[
-            Column(trends.periods[at], x, left, right, _points(trends.series, at, ceiling))
+            Column(trends.periods[at], x, left, right, _points(trends.series, values, at, ceiling))
             for at, x, (left, right) in zip(filled, xs, pairwise(edges), strict=True)
         ],
         levels=[(_y(level, ceiling), level) for level in levels],
@@ -80,8 +91,13 @@ def chart_of(trends: Trends) -> Chart | None:
     )
 
 
-def _line(series: Series, ceiling: float) -> Line:
-    runs = _runs(series.shares, ceiling)
+def _rates(series: Series) -> list[float | None]:
+    """Beside a query, a topic is drawn as its words for each 10,000."""
+    return series.rates or [None if share is None else share * RATE_WORDS for share in series.shares]
+
+
+def _line(series: Series, values: Sequence[float | None], ceiling: float) -> Line:
+    runs = _runs(values, ceiling)
     bridges = "".join(f"M{_pair(before[-1])}L{_pair(after[0])}" for before, after in pairwise(runs))
     area = "".join(f"M{run[0][0]},100L{'L'.join(map(_pair, run))}V100Z" for run in runs)
     return Line(series, _path(runs), _path([run for run in runs if len(run) == 1]), bridges, area)
@@ -112,13 +128,13 @@ def _path(runs: list[list[tuple[float, float]]]) -> str:
     return "".join(f"M{'L'.join(map(_pair, run))}{'h0' * (len(run) == 1)}" for run in runs)
 
 
-def _points(series: list[Series], at: int, ceiling: float) -> list[Point]:
-    shares = {line: share for line, each in enumerate(series) if (share := each.shares[at]) is not None}
-    downward = sorted(shares, key=lambda line: -shares[line])
-    ys = [_y(shares[line], ceiling) for line in downward]
+def _points(series: list[Series], values: list[list[float | None]], at: int, ceiling: float) -> list[Point]:
+    here = {line: value for line, each in enumerate(values) if (value := each[at]) is not None}
+    downward = sorted(here, key=lambda line: -here[line])
+    ys = [_y(here[line], ceiling) for line in downward]
     edges = [0.0, *(round((upper + lower) / 2, 1) for upper, lower in pairwise(ys)), 100.0]
     points = [
-        Point(line, shares[line], hits[at] if (hits := series[line].hits) else None, y, top, bottom)
+        Point(line, here[line], hits[at] if (hits := series[line].hits) else None, y, top, bottom)
         for line, y, (top, bottom) in zip(downward, ys, pairwise(edges), strict=True)
     ]
     return sorted(points, key=lambda point: point.line)

@@ -3,6 +3,7 @@ import io
 import re
 from dataclasses import replace
 from datetime import UTC, datetime
+from urllib.parse import parse_qsl
 
 import pytest
 from hypothesis import given, settings
@@ -172,7 +173,7 @@ def test_a_note_stands_above_the_hits(visitor, monkeypatch):
 
 
 def test_the_count_sets_related_hits_apart():
-    assert [tally(Counts(*each, sum(each), 0, [], [])) for each in [(105, 44), (1, 1), (3, 0), (0, 7)]] == [
+    assert [tally(Counts(*each, sum(each), 0, 0, [], [])) for each in [(105, 44), (1, 1), (3, 0), (0, 7)]] == [
         "149 segments: 105 say it all, and 44 more are related",
         "2 segments: 1 says it all, and 1 more is related",
         "3 segments",
@@ -192,3 +193,68 @@ def test_the_count_sets_related_hits_apart():
 )
 def test_a_date_that_the_title_gives_is_not_repeated(title, hour, shown):
     assert date_beside(datetime(2024, 3, 9, hour, tzinfo=UTC), title) == shown
+
+
+def test_a_misheard_spelling_is_offered_and_counts_once_it_is_added(visitor):
+    page = read(visitor.get("/search?q=lighthowse&show=1"))
+    assert texts(page, "//*[@data-note]") == ["These results are only related. No transcript has “lighthowse”."]
+    assert link(page, "lighthouse") == "/search?show=1&q=lighthouse"
+    (chip,) = page.xpath(f"//*[{having('heard-as')}]//a")
+    count = chip.text_content().split()[-1]
+
+    assert re.search(f"(^|of ){count} segments?$", texts(read(visitor.get(chip.get("href"))), "//*[@id='found']")[0])
+
+
+def test_matching_speakers_and_episodes_stand_above_the_hits(visitor):
+    assert texts(read(visitor.get("/search?q=tomas")), f"//*[{having('named')}]//a") == ["Tomas"]
+    assert BULLETIN in texts(read(visitor.get("/search", params={"q": BULLETIN})), f"//*[{having('named')}]//a")[0]
+
+
+@pytest.mark.parametrize("mode", ["best", "keyword", "topic"])
+def test_a_menus_name_opens_as_many_hits_as_it_says_and_a_second_can_be_added(visitor, mode):
+    def listed(url):
+        return visitor.get(url.replace("/search", "/api/v1/search") + "&counts=true").json()["counts"]["listed"]
+
+    page = read(visitor.get(f"/search?q=ferry+speaker:Mara&mode={mode}"))
+    counts = {}
+    for choice in page.xpath("//details[summary='Speaker']//li/a[span[2]!='']"):
+        name, count = texts(choice, "span")
+        counts[name] = listed(choice.get("href"))
+        assert counts[name] == int(count)
+
+    assert listed(page.xpath("//a[@aria-label='Add Tomas']/@href")[0]) == counts["Mara"] + counts["Tomas"]
+
+
+def test_each_link_changes_only_what_it_says(visitor):
+    def asked(page, text):
+        return dict(parse_qsl(link(page, text).partition("?")[2]))
+
+    kept = {"mode": "keyword", "sort": "oldest"}
+    page = read(visitor.get("/search", params={"q": '"walrus ferry" a OR b -tide from:2020', "speaker": "Mara"} | kept))
+
+    assert asked(page, "Search the whole archive") == {"q": '"walrus ferry" a OR b -tide'} | kept
+    assert (
+        asked(page, "Search without the quotes")
+        == {"q": "walrus ferry a OR b -tide from:2020", "speaker": "Mara"} | kept
+    )
+    word = texts(page, f"//*[{having('search-head')}]//a")[0]
+    assert asked(page, word) == {"q": f'"walrus ferry" a OR b -tide from:2020 {word}', "speaker": "Mara"} | kept
+
+
+def test_side_by_side_counts_each_list_and_says_where_the_shorter_ends(visitor):
+    first = read(visitor.get("/search?q=swimmers+OR+ferry+-ferry&view=compare"))
+    second = read(visitor.get(link(first, "Next")))
+
+    assert texts(second, "//*[@id='list-keyword']") == texts(first, "//*[@id='list-keyword']")
+    assert all(re.search(r"\d segments?$", each) for each in texts(second, "//*[starts-with(@id, 'list-')]"))
+    assert texts(second, f"//*[{having('empty')}]") == ["This list ends on an earlier page."]
+
+
+def test_a_trend_is_drawn_as_mentions_for_each_10000_words(visitor):
+    (series,) = visitor.get("/api/v1/trends?q=ferry").json()["series"]
+    page = read(visitor.get("/trends?q=ferry"))
+
+    assert texts(page, "//*[@id='chart']")[0].startswith("Mentions for each 10,000 words")
+    assert texts(page, "//tbody//a") == [
+        f"{rate:,.1f}" if rate else "0" for rate in series["rates"] if rate is not None
+    ]
