@@ -1,5 +1,6 @@
 """Typed records: a table is declared by the dataclass of its rows, and queries return dataclasses."""
 
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from itertools import starmap
 from types import UnionType
@@ -7,7 +8,7 @@ from typing import Annotated, Any, TypeVar, get_args, get_origin
 
 import sqlalchemy as sa
 
-from castsearch.store.tables import BigInt, Moment, Text, metadata
+from castsearch.store.tables import BigInt, Moment, Text, metadata, storable
 
 Record = TypeVar("Record")
 
@@ -30,6 +31,16 @@ def table_of(name: str, record: type, *constraints: Any, **options: Any) -> sa.T
         keys = [sa.ForeignKey(arguments.pop("references"))] if "references" in given else []
         columns.append(sa.Column(field, *keys, **arguments))
     return sa.Table(name, metadata, *columns, *constraints, **options)
+
+
+def insert_plain(connection: sa.Connection, table: sa.Table, columns: Mapping[str, Sequence[Any]]) -> None:
+    """Insert rows that are given as columns of numbers, bytes and text, several times faster than `table.insert()`."""
+    quote, mark = connection.dialect.identifier_preparer.quote, "?" if connection.dialect.name == "sqlite" else "%s"
+    values = (map(storable, each) if isinstance(table.c[name].type, Text) else each for name, each in columns.items())
+    statement = (
+        f"INSERT INTO {table.name} ({', '.join(map(quote, columns))}) VALUES ({', '.join([mark] * len(columns))})"
+    )
+    connection.exec_driver_sql(statement, list(zip(*values, strict=True)))
 
 
 def read_all(record: type[Record], result: sa.Result) -> list[Record]:

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import sqlalchemy as sa
 
 from castsearch.store import archive, corrections, dismissals, episodes
-from castsearch.store.records import SmallInt, column, read_all, table_of
+from castsearch.store.records import SmallInt, column, insert_plain, read_all, table_of
 from castsearch.store.tables import Text
 
 
@@ -34,7 +34,6 @@ table = table_of(
 )
 
 _DELETE = table.delete().where(table.c.episode_id == sa.bindparam("episode"))
-_INSERT = table.insert()
 
 
 def replace(connection: sa.Connection, episode_id: int, rows: Sequence[dict[str, Any]]) -> None:
@@ -42,8 +41,8 @@ def replace(connection: sa.Connection, episode_id: int, rows: Sequence[dict[str,
     connection.execute(_DELETE, {"episode": episode_id})
     if rows:
         ids = archive.reserve_segment_ids(connection, len(rows))
-        numbered = [{**row, "id": ids[at], "episode_id": episode_id, "position": at} for at, row in enumerate(rows)]
-        connection.execute(_INSERT, numbered)
+        places = {"id": ids, "episode_id": [episode_id] * len(rows), "position": range(len(rows))}
+        insert_plain(connection, table, {**{name: [row[name] for row in rows] for name in rows[0]}, **places})
 
 
 def of_episode(

@@ -29,7 +29,11 @@ class Text(sa.TypeDecorator[str]):
     cache_ok = True
 
     def process_bind_param(self, value: str | None, dialect: sa.Dialect) -> str | None:
-        return None if value is None else value.replace("\0", " ").encode(errors="replace").decode()
+        return storable(value)
+
+
+def storable(text: str | None) -> str | None:
+    return None if text is None else text.replace("\0", " ").encode(errors="replace").decode()
 
 
 class FilePath(sa.TypeDecorator[str]):

@@ -8,7 +8,7 @@ from typing import Annotated, NamedTuple
 import sqlalchemy as sa
 
 from castsearch.store import archive, episodes, listings, shows
-from castsearch.store.records import Id, column, read_all, table_of
+from castsearch.store.records import Id, column, insert_plain, read_all, table_of
 from castsearch.store.sources import holds
 
 Position = tuple[int, int]  # The last change to the archive, and the last fingerprint.
@@ -43,7 +43,6 @@ _episode, _show = episodes.table.c, shows.table.c
 _WITH_EPISODE = table.join(episodes.table).join(shows.table)
 _IS_NEW, _IS_CURRENT = table.c.state == State.NEW.value, table.c.state == State.CURRENT.value
 _IN_USE = table.c.state != State.EARLIER.value
-_INSERT = table.insert()
 _POSITION = sa.select(archive.table.c.last_change, sa.select(sa.func.max(table.c.id)).scalar_subquery())
 _IDS_AT_ONCE = 10_000
 
@@ -53,7 +52,9 @@ ALL: Selection = sa.true()
 
 
 def add(connection: sa.Connection, episode_id: int, kind: str, data: bytes | None, state: State) -> None:
-    connection.execute(_INSERT, {"episode_id": episode_id, "kind": kind, "state": state.value, "data": data})
+    insert_plain(
+        connection, table, {"episode_id": [episode_id], "kind": [kind], "state": [state.value], "data": [data]}
+    )
 
 
 def of_episodes(connection: sa.Connection, episode_ids: Collection[int]) -> list[Stored]:
