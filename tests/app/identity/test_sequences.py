@@ -36,7 +36,8 @@ from tests.talks import captions, recording, talk
 
 FOLDERS = ("drafts", "done", "2024", "old")
 STEMS = ("1", "2", "3", "2024-01-01 d")
-SEARCHED_EVERY = 25  # Sequences. Those end with a whole sync, and a visitor's search.
+SEQUENCES = int(os.environ.get("SEQUENCES", "30"))
+SEARCHED_EVERY = SEQUENCES // 3 + 1  # Three sequences of a run end with a whole sync, and a visitor's search.
 
 picks = st.integers(0, 11)
 places = st.tuples(st.sampled_from(FOLDERS), st.sampled_from(STEMS))
@@ -109,7 +110,7 @@ class Owner(RuleBasedStateMachine):
         self.files, self.feed, self.is_followed = {}, [], False
         self.sounds, self.private_folders = {}, set()
         self.secret, self.withheld, self.removed = set(), set(), set()
-        self.stored, self.copies = set(), Counter()
+        self.stored, self.replaced, self.told_by, self.copies = set(), set(), {}, Counter()
         self.owners_views = self.parts = (None, None)  # Each with the change that it was read at.
 
     # Files
@@ -309,19 +310,28 @@ class Owner(RuleBasedStateMachine):
             assert not [word for word in self.withheld if word in view.said], (
                 f"episode {view.episode.id} is uncorrected"
             )
-        holders = Counter(number for view in self.views(owner=True) for number in view.works)
-        lost = self.stored - holders.keys() - self.removed - set(self.sounds.values())
-        assert not lost
+        views = self.views(owner=True)
+        holders = Counter(number for view in views for number in view.works)
+        # A recording may be saved over, or be given another transcript, as the manual says.
+        retold = {number for view in views for number in self.told_by.get((view.episode.id, view.sound), ())}
+        self.replaced |= retold - holders.keys()
+        assert not self.stored - holders.keys() - self.removed - self.replaced - set(self.sounds.values())
         assert not [number for number, count in holders.items() if count > 1 + self.copies[number]]
         self.stored |= holders.keys()
+        self.told_by |= {(view.episode.id, view.sound): view.works for view in views if view.sound}
 
     def teardown(self):
         self.sync()
         self.nothing_is_leaked_lost_or_doubled()
         assert rescan_folders(self.core, Progress()).updated == 0
         views = {view.episode.id: view for view in self.views(owner=True)}
-        on_disk = {work.number for work in self.files.values() if not work.is_sound}
-        assert on_disk - self.removed <= set().union(*(view.works for view in views.values()))
+        out = {path.with_suffix("") for path, work in self.files.items() if work.number in self.removed}
+        on_disk = {
+            work.number
+            for path, work in self.files.items()
+            if path.suffix == ".vtt" and path.with_suffix("") not in out
+        }
+        assert on_disk <= set().union(*(view.works for view in views.values()))
         for held in self.archive.held():  # None is held for words that it alone says.
             assert "words" not in held.reason or any(self.copies[number] for number in views[held.id].works)
         if next(self.bench.sequences) % SEARCHED_EVERY == 0:
@@ -413,9 +423,8 @@ class Bench:
 @pytest.mark.only_on("sqlite")
 def test_no_sequence_of_changes_leaks_loses_or_doubles_an_episode(facade, environment, server, tmp_path):
     bench = Bench(facade, environment | {"CASTSEARCH_FREE_DISK_GB": "0"}, server, tmp_path.resolve())
-    count = int(os.environ.get("SEQUENCES", "30"))
     options = settings(
-        max_examples=count,
+        max_examples=SEQUENCES,
         stateful_step_count=14,
         deadline=None,
         database=None,
@@ -423,5 +432,5 @@ def test_no_sequence_of_changes_leaks_loses_or_doubles_an_episode(facade, enviro
         suppress_health_check=list(HealthCheck),
     )
     run_state_machine_as_test(seed(int(os.environ.get("SEED", "0")))(lambda: Owner(bench)), settings=options)
-    assert next(bench.sequences) >= count
+    assert next(bench.sequences) >= SEQUENCES
     bench.empty.close()

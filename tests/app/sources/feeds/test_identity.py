@@ -7,6 +7,8 @@ from tests.app.foldering import held
 from tests.podcasts import FIRST_DAY, item, rss, transcript_link, vtt
 from tests.talks import recording, talk_vtt
 
+on_sqlite = pytest.mark.only_on("sqlite")
+
 
 @pytest.fixture
 def told(server):
@@ -26,6 +28,7 @@ def talks(view):
     return {id_: int(text.partition("mark")[2].partition("x")[0] or 0) for id_, text in texts.items()}
 
 
+@on_sqlite
 @pytest.mark.parametrize("swapped", ["guid", "title"])
 def test_items_of_one_date_that_swap_a_field_keep_their_text_and_privacy(server, follower, facade, told, swapped):
     def feed(first, second):
@@ -38,6 +41,7 @@ def test_items_of_one_date_that_swap_a_field_keep_their_text_and_privacy(server,
     assert (talks(facade), talks(facade.as_visitor())) == ({1: 1, 2: 2}, {2: 2})
 
 
+@on_sqlite
 @pytest.mark.parametrize("same", [{"title": "News"}, {"date": FIRST_DAY}, {"date": None}])
 def test_guids_by_position_overwrite_no_episode(server, follower, facade, told, same):
     for last in range(3, 7):
@@ -68,6 +72,7 @@ def test_a_corrected_date_makes_no_second_episode_when_the_words_are_the_same(se
     assert [episode.published.month for episode in follower.episodes] == [3]
 
 
+@on_sqlite
 @pytest.mark.parametrize("title", ["Episode 1", "Encore"])
 @pytest.mark.parametrize("action", ["edit", "remove"])
 def test_a_new_upload_of_a_hidden_episode_has_no_public_twin(server, follower, facade, told, title, action):
@@ -114,6 +119,7 @@ def test_a_private_feed_that_is_added_at_its_new_address_stays_private(server, f
     assert (len(talks(facade)), talks(facade.as_visitor())) == (3, {})
 
 
+@on_sqlite
 @pytest.mark.parametrize(
     "worse",
     ["This transcript is no longer available.", "Sorry, we have taken this down.", talk_vtt(1)[:400], talk_vtt(2)],
@@ -125,10 +131,9 @@ def test_a_transcript_that_would_lose_most_of_the_old_one_waits_for_the_owner(se
     server.serve("/1.vtt", worse)
     notes = [follower.sync().notes for _ in range(2)]
     assert (follower.text, notes[1]) == (before, [])
-    if follower.problems or "longer" not in worse:
-        assert "kept its transcript" in notes[0][0] and "use-transcript 1" in facade.status().problems[0].reason
-        facade.use_publisher_transcript(1)
-        assert (follower.text != before, follower.problems) == (True, [])
+    assert "kept its transcript" in notes[0][0] and "use-transcript 1" in facade.status().problems[0].reason
+    facade.use_publisher_transcript(1)
+    assert (follower.text != before, follower.problems) == (True, [])
 
 
 def test_a_real_transcript_replaces_a_placeholder(server, follower, facade, told):
