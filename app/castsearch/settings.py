@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
@@ -56,6 +57,20 @@ def _site_address(url: str) -> str:
     return url.rstrip("/")
 
 
+def _origins(value: str) -> tuple[str, ...]:
+    """They go into a header, so nothing but an origin may pass."""
+    origins = tuple(name.rstrip("/").encode("idna").decode() for name in _names(value))
+    if not all(re.fullmatch(r"\*|https?://(\*\.)?[a-z0-9.-]+(:\d+)?", each, re.IGNORECASE) for each in origins):
+        raise ValueError("use origins such as https://example.org, with no path")
+    return origins
+
+
+def _colour(value: str) -> str:
+    if not (found := re.fullmatch(r"#?((?:[0-9a-f]{3}){1,2})", value.lower())):
+        raise ValueError("use a colour such as #b3401f")
+    return "#" + (found[1] if len(found[1]) == 6 else "".join(2 * digit for digit in found[1]))
+
+
 def _setting(name: str, default: str | None, convert: Callable[[str], Any] = str) -> Any:
     def checked(value: str | None) -> Any:
         try:
@@ -74,6 +89,10 @@ class Settings:
     token: str | None = _setting("TOKEN", None)
     require_token: bool = _setting("REQUIRE_TOKEN", "false", _switch)
     public_url: str | None = _setting("PUBLIC_URL", None, _site_address)
+    site_name: str = _setting("SITE_NAME", "Castsearch", lambda name: " ".join(name.split()))
+    site_logo: Path | None = _setting("SITE_LOGO", None, _folder)
+    accent_colour: str | None = _setting("ACCENT_COLOUR", None, _colour)
+    embed_origins: tuple[str, ...] = _setting("EMBED_ORIGINS", "", _origins)
     cors_origins: tuple[str, ...] = _setting("CORS_ORIGINS", "", _names)
     private_hosts: tuple[str, ...] = _setting("PRIVATE_HOSTS", "", _names)
     sync_minutes: float = _setting("SYNC_MINUTES", "30", _amount)

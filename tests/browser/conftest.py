@@ -11,6 +11,7 @@ import httpx
 import pytest
 
 from tests.radio import BULLETIN, TOKEN, episode_id, settings_for_a_copy
+from tests.servers import Server
 
 _QUIET = [
     *("--disable-gpu", "--disable-quic", "--no-first-run"),
@@ -33,12 +34,20 @@ def chromium():
 
 
 @pytest.fixture(scope="session")
-def site(chromium, station, tmp_path_factory):
+def framer():
+    """Another site, which may frame ours."""
+    with Server() as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def site(chromium, framer, station, tmp_path_factory):
     """A client of the server, which runs under a path prefix so that the scripts are held to it too."""
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     address = f"http://127.0.0.1:{port}/radio"
     settings = settings_for_a_copy(station, tmp_path_factory.mktemp("browsed"), CASTSEARCH_PUBLIC_URL=address)
+    settings["CASTSEARCH_EMBED_ORIGINS"] = framer.url("")
     outside = {name: value for name, value in os.environ.items() if not name.startswith("CASTSEARCH_")}
     command = [sys.executable, "-m", "castsearch", "serve", "--port", str(port)]
     with subprocess.Popen(command, env=outside | settings) as process:

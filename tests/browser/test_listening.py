@@ -35,6 +35,7 @@ def select(page, words):
             const lines = [...document.querySelectorAll('.line > p')];
             const node = lines.find(line => line.textContent.includes(words)).firstChild;
             const at = node.data.indexOf(words);
+            node.parentNode.scrollIntoView({block: 'center'});
             getSelection().setBaseAndExtent(node, at, node, at + words.length);
             const {left, top, height} = getSelection().getRangeAt(0).getBoundingClientRect();
             return [left + 8, top + height / 2];
@@ -98,6 +99,25 @@ def test_the_keyboard_plays_skips_seeks_and_changes_speed(page, bulletin):
     expect(page.get_by_label("Search the archive")).to_have_value("kjl")
 
 
+def test_the_player_heeds_keys_after_clicks_and_keeps_a_segments_end_over_a_reload(open_page, bulletin):
+    page = open_page(viewport={"width": 390, "height": 720})
+    page.goto(f"{bulletin}?t=12")
+    page.get_by_text("Play segment").click()
+    page.get_by_label("Speed").focus()
+    page.keyboard.press("k")
+    assert audio(page, "audio.paused")
+    page.get_by_label("Back 15 seconds").click()
+    page.keyboard.press("Space")
+    until(page, "!audio.paused && audio.currentTime > 0.2")
+
+    page.mouse.wheel(0, 20)
+    follow, tools = (page.locator(each) for each in ("[data-follow]", ".tools"))
+    expect(follow).to_be_visible()
+    assert follow.bounding_box()["y"] + follow.bounding_box()["height"] < tools.bounding_box()["y"] + 40
+    page.reload()
+    expect(page.get_by_label("Player", exact=True)).to_contain_text("Segment, until 0:20")
+
+
 def test_colouring_the_words_keeps_the_focus_the_moment_and_the_sound(page, bulletin):
     page.goto(bulletin)
     page.get_by_role("link", name="0:12").click()
@@ -130,9 +150,17 @@ def test_a_selection_is_copied_with_its_source_and_cut_as_a_clip(page, site, bul
     assert words == "“swimmers met”"
     assert re.fullmatch("— Tomas, .*Noon bulletin, Coast Radio, 9 Mar 2024, at 0:09", source)
     assert link.startswith(f"{site.base_url}{bulletin}?t=9.")
-    with page.expect_download() as clip:
+    with page.expect_download() as clip, page.expect_request(re.compile(r"clip\?start=9\.\d+&end=11\.\d+$")):
         page.get_by_role("link", name="Clip").click()
-    assert re.search(r"clip\?start=9\.\d+&end=11\.\d+$", clip.value.url) and clip.value.path().stat().st_size > 1000
+    assert clip.value.path().stat().st_size > 1000 and clip.value.suggested_filename.endswith("at-9s.mp3")
+    page.get_by_role("link", name="Clip").evaluate("link => link.search = '?start=0&end=601'")
+    page.get_by_role("link", name="Clip").click()
+    expect(page.get_by_role("alert")).to_contain_text("at most 600 seconds")
+
+    page.goto(link)
+    page.get_by_text("Play segment").click()
+    expect(page.get_by_label("Player", exact=True)).to_contain_text("End of the segment")
+    assert began_at(page, float(re.search(r"t=([\d.]+)", link)[1])) and audio(page, "audio.currentTime") < 11.8
 
 
 def test_audio_that_fails_to_load_says_so(page, site, server):

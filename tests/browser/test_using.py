@@ -108,7 +108,8 @@ def test_axe_finds_nothing_serious_and_no_page_scrolls_sideways(open_page, site,
     page.keyboard.press("k")  # The player stays in sight from here on.
     paths = ["", "search?q=walrus+ferry&limit=3", "search?q=ferry&view=compare&limit=2", "search?q=zzyzx", "topics"]
     paths += [f"{bulletin}?t=13&colour=1&q=walrus", "topics/1?limit=2", "trends", "shows", "shows/1", "about", "docs"]
-    paths += ["library", "library/topics", f"segments/{hit['segment_id']}/similar", "nowhere", "sign-in"]
+    paths += ["library", "library/topics", f"segments/{hit['segment_id']}/similar", "nowhere"]
+    paths += ["follow?q=ferry", "kept", "embed?q=walrus", "sign-in"]
     found = {}
     for path in paths:
         if path == "sign-in":

@@ -6,6 +6,7 @@ import click
 
 from castsearch.cli import (
     add,
+    alerts,
     backup,
     chapters,
     export,
@@ -70,6 +71,7 @@ main.add_command(topics.retrain)
 main.add_command(topics.topics)
 main.add_command(feeds.feeds)
 main.add_command(search.search)
+main.add_command(alerts.alerts)
 main.add_command(status.status)
 main.add_command(serve.serve)
 main.add_command(serve.demo)

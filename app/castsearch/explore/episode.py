@@ -12,7 +12,6 @@ from castsearch.index.topic_space import best_first
 from castsearch.search.answer import Span
 from castsearch.search.mentions import mentions_of
 from castsearch.search.query import LONGEST_QUERY, Atom, Query, parse_query
-from castsearch.search.snippets import merge_spans
 from castsearch.store.derived.topics import StoredTopic
 from castsearch.store.listings import ListedEpisode
 from castsearch.store.segments import StoredSegment
@@ -25,6 +24,12 @@ _BLOCKS = 60
 _NEIGHBOUR_WEIGHT = 0.3  # So that a lone remark does not break a stretch in two.
 _LEAST_CERTAINTY = 0.5  # A word is coloured only if one topic has more of it than all the others.
 ColouredWord = tuple[int, int, int]  # Start, end and colour.
+
+
+@dataclass(frozen=True)
+class Finds:
+    matches: list[tuple[int, Span]]  # In order: a segment's position, and a span of its text.
+    instead: str | None  # What they are, if the episode never says what was typed.
 
 
 @dataclass(frozen=True)
@@ -52,22 +57,28 @@ def rows_of_episode(catalog: Catalog, episode: ListedEpisode) -> range:
     return range(first, first + int(catalog.entries["rows"][at]))
 
 
-def find_in_episode(
-    snapshot: Snapshot, episode: ListedEpisode, texts: Sequence[str], typed: str
-) -> list[tuple[int, Span]]:
-    """List each match in order, as its segment's position and a span of that segment's text."""
+def find_in_episode(snapshot: Snapshot, episode: ListedEpisode, texts: Sequence[str], typed: str) -> Finds:
+    """Find what was typed, or failing that the nearest thing to it."""
     rows = rows_of_episode(snapshot.catalog, episode)
-    for query in _fallbacks(parse_query(typed)):
+    for query, instead in _fallbacks(snapshot, parse_query(typed)):
         find, matches = mentions_of(snapshot, query).evidence, []
         for position, (row, text) in enumerate(zip(rows, texts, strict=False)):
             evidence = find(row)
-            if spans := evidence.spans + evidence.forms:
+            if spans := _apart(evidence.spans + evidence.forms):
                 places = locate_words(text, [at for first, beyond in spans for at in (first, beyond - 1)])
                 found = [(places[first][0], places[beyond - 1][1]) for first, beyond in spans if beyond - 1 in places]
-                matches += [(position, span) for span in merge_spans(text, found)]
+                matches += [(position, span) for span in found]
         if matches:
-            return matches
-    return []
+            return Finds(matches, instead)
+    return Finds([], None)
+
+
+def _apart(spans: list[Span]) -> list[Span]:
+    """Drop each span that overlaps an earlier or longer one. Neighbours stay two."""
+    kept: list[Span] = []
+    for span in sorted(spans, key=lambda each: (each[0], -each[1])):
+        kept += [span] if not kept or span[0] >= kept[-1][1] else []
+    return kept
 
 
 def query_finding(text: str, highlights: Sequence[Span]) -> str:
@@ -79,16 +90,21 @@ def query_finding(text: str, highlights: Sequence[Span]) -> str:
     return " OR ".join(each if each.isalnum() else f'"{each}"' for each in pieces)
 
 
-def _fallbacks(query: Query) -> list[Query]:
-    """List the queries to try in turn: the words in a row, any of them in any form, a word that starts so."""
+def _fallbacks(snapshot: Snapshot, query: Query) -> list[tuple[Query, str | None]]:
+    """List the queries to try in turn, each with what it finds in place of what was typed."""
     if not query.groups:
         return []
-    words = tuple(query.words)
+    words, vocabulary = tuple(query.words), snapshot.catalog.vocabulary
     if any(atom.kind != "words" for atom in query.atoms) or any(len(group) > 1 for group in query.groups):
-        return [query]
+        return [(query, None)]
+    exact = Query([[Atom("phrase", words, quoted=True)]])
     if len(words) > 1:
-        return [Query([[Atom("phrase", words, quoted=True)]]), query]
-    return [query, Query([[Atom("prefix", words)]])]
+        return [(exact, None), (query, "its separate words")]
+    longer = (Query([[Atom("prefix", words)]]), "the words that start so")
+    # The other forms of "it's" or "its" are other words to a reader.
+    if "'" in words[0] or vocabulary.is_stop_word[vocabulary.words_spelled(words[0])].any():
+        return [(exact, None), (query, "its other forms"), longer]
+    return [(query, None), longer]
 
 
 def timeline_of(snapshot: Snapshot, episode: ListedEpisode, segments: Sequence[StoredSegment]) -> Timeline | None:

@@ -4,6 +4,7 @@ A method imports what it needs when it is called, so that opening an archive loa
 """
 
 from castsearch.facade.adding import Adding
+from castsearch.facade.alerting import Alerting
 from castsearch.facade.chapters import Chapters
 from castsearch.facade.editing import Editing
 from castsearch.facade.exploring import Exploring
@@ -14,7 +15,7 @@ from castsearch.facade.signing_in import SigningIn
 from castsearch.facade.speakers import Speakers
 
 
-class Castsearch(Adding, Operating, Searching, Exploring, Editing, Chapters, Speakers, Reviewing, SigningIn):
+class Castsearch(Adding, Operating, Searching, Exploring, Editing, Chapters, Speakers, Reviewing, Alerting, SigningIn):
     """An open archive, as its owner sees it. Threads may share one.
 
     with Castsearch("archive") as archive:

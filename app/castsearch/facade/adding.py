@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, BinaryIO, Literal, TypedDict, TypeVar, Unpack
 
 from castsearch.facade.base import Base, check_keywords, check_range
 from castsearch.jobs.report import DEFAULT_LATEST, AddOptions, Report
+from castsearch.store.sources import feeds
 from castsearch.store.tables import LARGEST_ID
 from castsearch_ingest.errors import BadInput
 
@@ -122,6 +123,18 @@ class Adding(Base):
 
         with self._changing() as archive:
             return unsubscribe(archive, self._show_id(show))
+
+    def follow_again(self, show: int | str, *, whole_backlog: bool = False) -> str:
+        """Refresh a show's feed again, and return its title. `whole_backlog` has every older episode transcribed."""
+        from castsearch.sources.feeds.subscribe import resubscribe
+
+        with self._changing(new_text=True) as archive:
+            return resubscribe(archive, self._show_id(show), whole_backlog=whole_backlog)
+
+    def unfollowed(self) -> set[int]:
+        """Return the ids of the shows whose feed is no longer followed."""
+        with self._require_owner().database.read() as connection:
+            return feeds.unfollowed_ids(connection)
 
     def use_publisher_transcript(self, episode_id: int) -> None:
         """Replace an episode's transcript with the one that its feed offers."""

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from castsearch.facade.base import Base, cached_per_snapshot, check_choice
 from castsearch.facade.records import Ad, Episode, EpisodeInFull, Overview, Page, Person, Segment, Show
 from castsearch.search import links
-from castsearch.search.answer import ShowRef, Span, seconds
+from castsearch.search.answer import ShowRef, seconds
 from castsearch.search.request import read_cursor
 from castsearch.store import listings, segments
 from castsearch.store.derived import ads
@@ -19,7 +19,7 @@ from castsearch.store.sources import feed_files
 from castsearch_ingest.errors import BadInput, NotFound
 
 if TYPE_CHECKING:
-    from castsearch.explore.episode import ColouredWord, Timeline
+    from castsearch.explore.episode import ColouredWord, Finds, Timeline
     from castsearch.manage.exports import ExportedFile
 
 _MICROSECOND = timedelta(microseconds=1)
@@ -27,13 +27,13 @@ _MICROSECOND = timedelta(microseconds=1)
 
 @dataclass(frozen=True)
 class Transcript:
-    """An episode as its page shows it. `matches` and `colours` name a segment by its position."""
+    """An episode as its page shows it. `finds` and `colours` name a segment by its position."""
 
     episode: EpisodeInFull
     segments: list[segments.StoredSegment]
     ads: list[ads.Stretch]
     timeline: Timeline | None
-    matches: list[tuple[int, Span]]
+    finds: Finds
     colours: dict[int, list[ColouredWord]]
     can_clip: bool
     can_transcribe: bool
@@ -145,7 +145,7 @@ class Browsing(Base):
             segments=parts,
             ads=stretches,
             timeline=timeline,
-            matches=find_in_episode(snapshot, stored, texts, find),
+            finds=find_in_episode(snapshot, stored, texts, find),
             colours=colour_words(snapshot, stored, texts, timeline) if colour and timeline else {},
             can_clip=bool(stored.has_recording or stored.audio_path),
             can_transcribe=self.settings.speech_model is not None and bool(episode.audio_url or stored.audio_url),

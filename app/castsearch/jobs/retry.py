@@ -1,4 +1,4 @@
-"""When failed work is tried again: one policy for feeds, linked files, audio and local files."""
+"""When failed work is tried again: one policy for feeds, linked files, audio, local files and alerts."""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -61,6 +61,7 @@ class RetryPolicy:
 
 
 FEEDS = RetryPolicy(longest_wait=timedelta(days=1))
+ALERTS = RetryPolicy(longest_wait=timedelta(days=1))
 LINKS = RetryPolicy()
 EPISODES = RetryPolicy(attempts=3)
 FILES = RetryPolicy(attempts=1)  # A file is also read again whenever it changes.

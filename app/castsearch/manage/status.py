@@ -36,6 +36,7 @@ class Backlog:
     show: str
     episodes: int
     reason: str
+    state: str  # failed, silent, queued, left_out or empty
 
 
 @dataclass(frozen=True)
@@ -88,7 +89,9 @@ def archive_status(archive: Archive) -> Status:
         episodes_to_embed=counts["embed"],
         episodes_without_chapters=counts["chapters"],
         pending=[each for each in pending if each.episodes],
-        not_searchable=[Backlog(row.id, row.title, row.episodes, reasons[row.state]) for row in unsearchable],
+        not_searchable=[
+            Backlog(row.id, row.title, row.episodes, reasons[row.state], row.state) for row in unsearchable
+        ],
         failed=states["failed"],
         waiting=states["waiting"],
         problems=newest,

@@ -12,6 +12,7 @@ from castsearch.facade import Castsearch
 from castsearch.web import metrics
 from castsearch.web.access import Site
 from castsearch.web.api import (
+    alerts,
     audio,
     chapters,
     episodes,
@@ -31,6 +32,7 @@ from castsearch.web.headers import SafeHeaders
 from castsearch.web.limits import Rates
 from castsearch.web.observer import Observer
 from castsearch.web.pages import routes as pages
+from castsearch.web.rendering.branding import Branding
 
 # The busiest routes come first, since routes are tried in order.
 _API = [
@@ -45,6 +47,7 @@ _API = [
     feeds.router,
     transcripts.router,
     review.router,
+    alerts.router,
     operations.router,
 ]
 _PROBLEMS: dict[int | str, dict[str, Any]] = {
@@ -73,6 +76,7 @@ def create_app(environment: Mapping[str, str], *, on_loopback: bool = True) -> F
         servers=[{"url": settings.base_path}] if settings.base_path else None,
     )
     app.state.site, app.state.rates, app.state.metrics = Site(archive), Rates(settings), metrics.Metrics()
+    app.state.branding = Branding.of(settings)
     handle_errors(app)
     for router in _API:
         app.include_router(router, prefix="/api/v1", responses=_PROBLEMS)
@@ -83,6 +87,6 @@ def create_app(environment: Mapping[str, str], *, on_loopback: bool = True) -> F
     app.add_middleware(Gate, settings, on_loopback)
     if settings.cors_origins:
         app.add_middleware(CORSMiddleware, settings.cors_origins, allow_methods=["*"], allow_headers=["*"])
-    app.add_middleware(SafeHeaders)
+    app.add_middleware(SafeHeaders, settings.embed_origins)
     app.add_middleware(Observer, app.state.metrics, archive.runtime.live)
     return app

@@ -15,6 +15,7 @@ from castsearch.sources.folders.uploads import LARGEST_UPLOAD
 from castsearch.web import limits
 from castsearch.web.access import COOKIE, authenticate, has_token, is_signed_in
 from castsearch.web.errors import problem
+from castsearch.web.headers import EMBED_PATH
 
 _UPLOAD_PATHS = ("/api/v1/uploads", "/api/v1/feeds/opml", "/library")
 _LARGEST_FORM = LARGEST_UPLOAD + limits.LARGEST_BODY
@@ -34,13 +35,14 @@ class Gate:
             await self._app(scope, receive, send)
             return
         request = Request(scope)
+        path = self._own_path(scope["path"], request)
+        scope["embedded"] = path == EMBED_PATH  # Another site frames it, so nobody is the owner there.
         try:
             self._check_host(request.headers.get("host", "localhost"))
-            scope["owner"] = await _is_owner(request)
+            scope["owner"] = not scope["embedded"] and await _is_owner(request)
         except HTTPException as refusal:
             await problem(refusal.status_code, refusal.detail, refusal.headers)(scope, receive, send)
             return
-        path = self._own_path(scope["path"], request)
         scope["root_path"], scope["path"] = self._prefix, self._prefix + path
         largest = _LARGEST_FORM if scope["owner"] and path.startswith(_UPLOAD_PATHS) else limits.LARGEST_BODY
         with self._bodies.at_most(largest, request, receive) as limited:

@@ -1,25 +1,19 @@
 // Step through the matches of a find without asking the server again.
 import { choose } from "./moment.js";
 import { $, $$, on, onClick, onPage } from "./page.js";
+import { reveal } from "./place.js";
 import { stopFollowing } from "./transcript.js";
 
 let current = 0;
 let finding = false;
 
 function markCurrent() {
-  $("mark.current")?.classList.remove("current");
-  $(`mark[data-match="${current}"]`)?.classList.add("current");
-}
-
-/** The lines around it have only estimated heights until they are drawn, which may push it out of sight again. */
-function centre(mark, frames = 3) {
-  if (!mark.matches(".current")) return;
-  mark.scrollIntoView({ block: "center" });
-  if (frames) requestAnimationFrame(() => centre(mark, frames - 1));
+  for (const mark of $$("mark[data-match]")) mark.classList.toggle("current", Number(mark.dataset.match) === current);
 }
 
 function step(by) {
-  const marks = $$("mark[data-match]");
+  // A match that a heading or an ad cuts has two marks.
+  const marks = $$("mark[data-match]").filter((mark, at, all) => mark.dataset.match !== all[at - 1]?.dataset.match);
   if (!marks.length) return;
   const moment = $("#moment");
   const passed = marks.filter((mark) => moment?.compareDocumentPosition(mark) & Node.DOCUMENT_POSITION_PRECEDING).length;
@@ -29,13 +23,16 @@ function step(by) {
   stopFollowing();
   choose(mark.closest(".line"), null, { match: current });
   markCurrent();
-  centre(mark);
+  reveal($("#moment"));
   $("[data-tally]").textContent = `${current} of ${marks.length}`;
 }
 
-onPage((event) => {
+// Before the page is scrolled to the current match.
+document.addEventListener("arrived", () => {
   current = Number($(".transcript")?.dataset.match);
   markCurrent();
+});
+onPage((event) => {
   // A find that was just typed keeps the focus, so that Enter goes on to the next match.
   if (event && finding) $(".tools input")?.focus({ preventScroll: true });
   finding = false;

@@ -4,6 +4,7 @@ import "./player.js";
 import "./ads.js";
 import "./transcript.js";
 import "./moment.js";
+import "./kept.js";
 import "./find.js";
 import "./suggestions.js";
 import "./live.js";

@@ -1,11 +1,15 @@
 // Choose a moment in the transcript, by a click or a selection, and take it away as a link, a quotation or a clip.
+import { isKept, sourceOf, toggleKept } from "./kept.js";
 import { showAddress } from "./navigation.js";
-import { $, announce, clock, on, onClick, onPage } from "./page.js";
+import { $, $$, copy, download, notify, on, onClick, onPage } from "./page.js";
+import { reveal } from "./place.js";
 import { timeAt } from "./times.js";
 import { canPlay, lineAt, playFrom, timeInLink } from "./transcript.js";
 
 const CLIP_MARGIN = 0.25;
-let quoted = null; // The selection, kept because a tap on a button may clear it.
+const OPENING = /^(\S+\s*){1,3}/u; // Of a quotation, by which its link finds it.
+const LONGEST_OPENING = 24;
+let quoted = null; // {text, speaker, start, link, isSelected}: the words that the tools act on, if not a whole line.
 
 /** Make a line the moment: the tools move to it, and the address names it. */
 export function choose(line, time = null, parameters = {}) {
@@ -17,6 +21,7 @@ export function choose(line, time = null, parameters = {}) {
   tools.hidden = false;
   scrollBy(0, line.getBoundingClientRect().top - top);
   quoted = null;
+  for (const mark of $$("mark.quoted")) mark.className = "spent"; // Taking it out would disturb a selection.
   const own = new URL($("a", line).href);
   if (time !== null) own.searchParams.set("t", Math.max(Math.ceil(time * 100) / 100, line.dataset.start));
   aimTools(tools, line, own);
@@ -26,19 +31,24 @@ export function choose(line, time = null, parameters = {}) {
   for (const [name, value] of Object.entries(parameters)) own.searchParams.set(name, value);
   showAddress(own);
   carryMoment();
+  showIfKept();
 }
 
 function aimTools(tools, line, own) {
   const { id, start, end } = line.dataset;
-  const [segment, onward] = tools.querySelectorAll("[data-play]");
-  const source = $(".transcript").dataset.audio;
-  segment?.setAttribute("href", `${source}#t=${start},${end}`);
-  onward?.setAttribute("href", `${source}#t=${own.searchParams.get("t")}`);
+  aimPlay(own.searchParams.get("t"), start, end);
   const root = document.documentElement.dataset.root;
   $("[data-clip]", tools)?.setAttribute("href", `${root}api/v1/segments/${id}/audio`);
   $("[data-similar]", tools)?.setAttribute("href", `${root}segments/${id}/similar`);
   $("[data-correct]", tools)?.setAttribute("href", $("a", line).href.replace("#", "&correct=1#"));
   aimMark(...(line.dataset.words?.split(",") ?? [start, end]));
+}
+
+function aimPlay(onwardFrom, start, end) {
+  const [segment, onward] = $$("[data-tools] [data-play]");
+  const source = $(".transcript").dataset.audio;
+  segment?.setAttribute("href", `${source}#t=${start},${end}`);
+  onward?.setAttribute("href", `${source}#t=${onwardFrom}`);
 }
 
 /** The owner's form marks this stretch as an ad. */
@@ -70,49 +80,83 @@ function speakerOf(line) {
   return line && $("b", line)?.textContent;
 }
 
-function quotation() {
+/** The chosen words with their source, as kept.js stores them. */
+function chosenMoment() {
   const line = $("#moment");
-  const { title, show, date } = $(".transcript").dataset;
-  const { text, speakers, start } = quoted ?? { text: $("p", line).textContent, speakers: [speakerOf(line)], start: line.dataset.start };
-  const source = [...speakers, title, show, date, start !== undefined && `at ${clock(start)}`].filter(Boolean);
-  return `“${text}”\n— ${source.join(", ")}\n${quoted ? quoted.link : $("a", line).href}`;
+  const { title: episode, show, date } = $(".transcript").dataset;
+  const whole = { text: $("p", line).textContent, speaker: speakerOf(line), start: line.dataset.start, link: $("a", line).href };
+  const { text, speaker, start, link } = quoted ?? whole;
+  return { text, speaker: speaker || null, episode, show, date: date || null, start: start === undefined ? null : Number(start), link };
 }
 
-function takeSelection() {
-  const selection = getSelection();
-  if (selection.isCollapsed || !selection.toString().trim()) return;
-  const range = selection.getRangeAt(0);
-  const pieces = [...document.querySelectorAll(".line > p")].filter((each) => range.intersectsNode(each)).map((each) => clipped(range, each));
-  const said = pieces.filter(({ text }) => text);
-  if (!said.length) return;
-  const [first, last] = [said[0], said.at(-1)];
-  const link = new URL($("a", first.line).href);
+function showIfKept() {
+  const button = $("#moment [data-keep-moment]");
+  if (button) button.ariaPressed = String(isKept(chosenMoment()));
+}
+
+/** The parts of a range that lie in the transcript's text, one a line. */
+function piecesOf(range) {
+  const pieces = $$(".line > p").filter((each) => range.intersectsNode(each)).map((paragraph) => {
+    const part = new Range();
+    part.selectNodeContents(paragraph);
+    if (paragraph.contains(range.startContainer)) part.setStart(range.startContainer, range.startOffset);
+    if (paragraph.contains(range.endContainer)) part.setEnd(range.endContainer, range.endOffset);
+    const [whole, before] = [part.toString(), new Range()];
+    before.setStart(paragraph, 0);
+    before.setEnd(part.startContainer, part.startOffset);
+    const offset = before.toString().length + whole.length - whole.trimStart().length;
+    return { line: paragraph.parentNode, text: whole.trim(), offset };
+  });
+  return pieces.filter(({ text }) => text);
+}
+
+/** A link that names the words by how they open and how long they are, so that it outlives a new transcript. */
+function linkTo(pieces, start) {
+  const [{ line, text, offset }] = pieces;
+  const link = new URL($("a", line).href);
+  if (start === undefined) {
+    const wordsBefore = $("p", line).textContent.slice(0, offset).split(/\s+/).length - 1;
+    link.searchParams.set("w", Number(link.searchParams.get("w")) + wordsBefore);
+  } else link.searchParams.set("t", Math.ceil(start * 1000) / 1000);
+  link.searchParams.set("quote", [...text.match(OPENING)[0]].slice(0, LONGEST_OPENING).join("").trim());
+  link.searchParams.set("length", [...pieces.map((each) => each.text).join("").replace(/\s/gu, "")].length);
+  return link.href;
+}
+
+/** Aim the tools at some words. */
+function quote(pieces, isSelected) {
+  const [first, last] = [pieces[0], pieces.at(-1)];
   const timed = "start" in first.line.dataset;
-  const start = timed ? timeAt(first.line, range.startContainer, range.startOffset) : undefined;
-  if (timed) link.searchParams.set("t", Math.ceil(start * 1000) / 1000);
-  choose(last.line, timed && first === last ? start : null);
-  const speakers = [...new Set(said.map(({ line }) => speakerOf(line)))];
-  const text = said.map(({ line, text }) => (speakers.length > 1 && line.matches(".turn") ? `${speakerOf(line) ?? "–"}: ${text}` : text));
-  quoted = { text: text.join(speakers.length > 1 ? "\n" : " "), speakers, start, link: link.href };
+  const start = timed ? timeAt(first.line, first.offset) : undefined;
+  if (isSelected) choose(last.line, timed && first === last ? start : null);
+  const speakers = [...new Set(pieces.map(({ line }) => speakerOf(line)))];
+  const said = pieces.map(({ line, text }) => (speakers.length > 1 && (line === first.line || line.matches(".turn")) ? `${speakerOf(line) ?? "–"}: ${text}` : text));
+  const text = said.join(speakers.length > 1 ? "\n" : " ");
+  quoted = { text, speaker: speakers.filter(Boolean).join(", "), start, link: linkTo(pieces, start), isSelected };
+  showIfKept();
   if (!timed) return aimMark(first.line.dataset.words.split(",")[0], last.line.dataset.words.split(",")[1]);
-  const [clip, end] = [$("[data-clip]"), timeAt(last.line, range.endContainer, range.endOffset, "end")];
+  const [clip, end] = [$("[data-clip]"), timeAt(last.line, last.offset + last.text.length, "end")];
   aimMark(start.toFixed(2), end.toFixed(2));
+  aimPlay(start, start, end + CLIP_MARGIN);
   if (clip) clip.href = `${clip.dataset.clip}?start=${Math.max(start - CLIP_MARGIN, 0).toFixed(2)}&end=${(end + CLIP_MARGIN).toFixed(2)}`;
 }
 
-function clipped(range, paragraph) {
-  const part = new Range();
-  part.selectNodeContents(paragraph);
-  if (paragraph.contains(range.startContainer)) part.setStart(range.startContainer, range.startOffset);
-  if (paragraph.contains(range.endContainer)) part.setEnd(range.endContainer, range.endOffset);
-  return { line: paragraph.parentNode, text: part.toString().trim() };
+/** The tools follow the selection, and go back to the whole line when it is cleared. */
+function takeSelection() {
+  const selection = getSelection();
+  const pieces = selection.isCollapsed ? [] : piecesOf(selection.getRangeAt(0));
+  if (pieces.length) quote(pieces, true);
+  else if (quoted?.isSelected) choose($("#moment"));
 }
 
-function caretAt({ clientX, clientY }) {
+/** How many characters of a paragraph come before the place of a click. */
+function offsetAt({ clientX, clientY }, paragraph) {
   const position = document.caretPositionFromPoint?.(clientX, clientY);
-  if (position) return [position.offsetNode, position.offset];
-  const range = document.caretRangeFromPoint(clientX, clientY);
-  return [range.startContainer, range.startOffset];
+  const caret = position ? null : document.caretRangeFromPoint(clientX, clientY);
+  const before = new Range();
+  before.setStart(paragraph, 0);
+  before.setEnd(position?.offsetNode ?? caret.startContainer, position?.offset ?? caret.startOffset);
+  return before.toString().length;
 }
 
 function go(line, time) {
@@ -125,7 +169,7 @@ on("click", ".line > p", (event, paragraph) => {
   clearTimeout(clicking);
   if (!getSelection().isCollapsed) return;
   const line = paragraph.parentNode;
-  const time = "start" in line.dataset ? timeAt(line, ...caretAt(event)) : null;
+  const time = "start" in line.dataset ? timeAt(line, offsetAt(event, paragraph)) : null;
   clicking = setTimeout(() => line.isConnected && go(line, time), 200); // A double click selects, and must not play.
 });
 onClick(".line > a", (link) => go(link.parentNode, timeInLink(link)));
@@ -136,7 +180,7 @@ onClick("[data-jump]", (link) => {
   const line = time === null ? untimed() : (lineAt(time) ?? untimed());
   if (!line) return;
   go(line, "start" in line.dataset ? time : null);
-  line.scrollIntoView();
+  reveal(line);
   $("a", line).focus({ preventScroll: true });
 });
 
@@ -148,16 +192,33 @@ document.addEventListener("selectionchange", () => {
   if ($(".transcript")) selecting = setTimeout(settle, 150);
 });
 
-onClick("[data-copy]", async (button) => {
-  const text = button.dataset.copy === "link" ? linkToMoment() : quotation();
-  try {
-    await navigator.clipboard.writeText(text);
-  } catch {
-    return prompt("Copy this:", text); // There is no clipboard over plain http.
-  }
-  announce(`The ${button.dataset.copy} is copied.`);
-  button.lastChild.textContent = "Copied";
-  setTimeout(() => (button.lastChild.textContent = `Copy ${button.dataset.copy}`), 1500);
+// A press acts on what is selected at that instant, and must not itself clear it.
+for (const type of ["pointerdown", "keydown"]) on(type, "[data-tools]", takeSelection);
+on("mousedown", "[data-tools] :is(a, button)", (event) => event.preventDefault());
+
+onClick("[data-tools] [data-copy]", (button) => {
+  const moment = chosenMoment();
+  const quotation = `“${moment.text}”\n— ${sourceOf(moment).join(", ")}\n${moment.link}`;
+  copy(button.dataset.copy === "link" ? linkToMoment() : quotation, button);
+});
+onClick("[data-keep-moment]", () => {
+  toggleKept(chosenMoment());
+  showIfKept();
 });
 
-onPage(() => (quoted = null));
+// A download that the server refuses would fail in silence.
+onClick("[data-clip]", async (link) => {
+  const response = await fetch(link.href).catch(() => null);
+  if (!response?.ok) return notify((await response?.json().catch(() => null))?.detail ?? "The clip could not be fetched.");
+  download(await response.blob(), response.headers.get("content-disposition").match(/filename="(.+)"/)[1]);
+});
+
+// The words that a link has marked are chosen, as they were when it was copied.
+onPage(() => {
+  quoted = null;
+  const [marks, range] = [$$("mark.quoted"), new Range()];
+  if (!marks.length) return showIfKept();
+  range.setStartBefore(marks[0]);
+  range.setEndAfter(marks.at(-1));
+  quote(piecesOf(range), false);
+});

@@ -1,5 +1,5 @@
 // The one player. Any link with data-play starts it, at the times in the link's #t=start,end fragment.
-import { $, $$, clock, on, onClick, onPage, stored } from "./page.js";
+import { $, $$, clock, isEmbedded, on, onClick, onPage, stored } from "./page.js";
 
 const bar = $("#player");
 const [scrubber, speed] = [$("input", bar), $("select", bar)];
@@ -17,15 +17,14 @@ export function nowPlaying() {
 }
 
 export function play(wanted, start, end = null) {
-  cue(wanted, start);
-  stopAt = end;
+  cue(wanted, start, end);
   resume();
 }
 
 export function toggle() {
   if (!track) return;
   if (!audio.paused) return audio.pause();
-  if (audio.error) cue(track, audio.currentTime);
+  if (audio.error) cue(track, audio.currentTime, stopAt);
   resume();
 }
 
@@ -38,9 +37,9 @@ export function changeSpeed(steps) {
   applySpeed();
 }
 
-function cue(wanted, start) {
+function cue(wanted, start, end = null) {
   if (wanted.source !== track?.source || audio.error) audio.src = `${wanted.source}#t=${start}`;
-  [track, startedBy, stopAt, ended] = [wanted, null, null, false];
+  [track, startedBy, stopAt, ended] = [wanted, null, end, false];
   audio.currentTime = start;
   bar.hidden = false;
   $("[data-title]", bar).textContent = track.title;
@@ -149,10 +148,11 @@ onPage(markTheLink);
 navigator.mediaSession?.setActionHandler("seekbackward", () => skip(-15));
 navigator.mediaSession?.setActionHandler("seekforward", () => skip(15));
 
-// A reload stops the sound, but the player comes back where it was.
-addEventListener("pagehide", () => stored("sessionStorage", "track", track && { track, time: audio.currentTime }));
+// A reload stops the sound, but the player comes back where it was. What the owner played stays out of a frame.
+const place = isEmbedded ? "embeddedTrack" : "track";
+addEventListener("pagehide", () => stored("sessionStorage", place, track && { track, time: audio.currentTime, stopAt }));
 on("submit", "form[data-native]", () => (track = null)); // Signing out leaves no private title behind.
 speed.value = stored("localStorage", "speed") ?? 1;
 applySpeed();
-const earlier = stored("sessionStorage", "track");
-if (earlier) cue(earlier.track, earlier.time);
+const earlier = stored("sessionStorage", place);
+if (earlier) cue(earlier.track, earlier.time, earlier.stopAt);

@@ -2,6 +2,7 @@
 import { $, $$, on, onPage } from "./page.js";
 
 let asking = null;
+let typed = ""; // What the arrow keys have replaced.
 
 function listOf(input) {
   return $(".suggestions", input.form);
@@ -37,6 +38,7 @@ onPage(() => {
 });
 
 on("input", "[data-suggest]", async (_, input) => {
+  typed = input.value;
   if (!/\S\S$|:$/.test(input.value)) return withdraw(input);
   asking?.abort();
   asking = new AbortController();
@@ -54,7 +56,10 @@ on("keydown", "[data-suggest]", (event, input) => {
   if (event.key === "Enter") return withdraw(input);
   if (!options.length || !["Escape", "ArrowDown", "ArrowUp"].includes(event.key)) return;
   event.preventDefault();
-  if (event.key === "Escape") return withdraw(input);
+  if (event.key === "Escape") {
+    input.value = typed;
+    return withdraw(input);
+  }
   const at = options.findIndex((option) => option.ariaSelected === "true");
   const next = options.at(event.key === "ArrowDown" ? (at + 1) % options.length : Math.max(at, 0) - 1);
   for (const option of options) option.ariaSelected = String(option === next);

@@ -17,26 +17,21 @@ function interpolate(pairs, from, value) {
 
 const words = new Intl.Segmenter(undefined, { granularity: "word" });
 
-/** When the word at a place in the document begins, or with `edge` "end", ends. */
-export function timeAt(line, node, offset, edge = "start") {
-  const [paragraph, pairs] = [$("p", line), anchors(line)];
-  if (!pairs.length || !paragraph?.contains(node)) return Number(line.dataset[edge]);
-  const before = new Range();
-  before.setStart(paragraph, 0);
-  before.setEnd(node, offset);
-  const text = paragraph.textContent;
-  const word = words.segment(text).containing(before.toString().length - (edge === "end"));
+/** When the word at an offset into a line's text begins, or with `edge` "end", when the one before it ends. */
+export function timeAt(line, offset, edge = "start") {
+  const [text, pairs] = [$("p", line).textContent, anchors(line)];
+  const word = pairs.length && words.segment(text).containing(offset - (edge === "end"));
   if (!word) return Number(line.dataset[edge]);
   return interpolate(pairs, 0, [...text.slice(0, word.index + (edge === "end" ? word.segment.length : 0))].length);
 }
 
-/** The word that is being said, as a range; null between words. */
-export function wordAt(line, time) {
+/** The word that is being said, as a range. Between words it is null, or with `orGap` the gap. */
+export function wordAt(line, time, orGap = false) {
   const [paragraph, pairs] = [$("p", line), anchors(line)];
   if (!pairs.length || !paragraph) return null;
   const text = paragraph.textContent;
   const word = words.segment(text).containing([...text].slice(0, Math.floor(interpolate(pairs, 1, time))).join("").length);
-  if (!word?.isWordLike) return null;
+  if (!word || !(word.isWordLike || orGap)) return null;
   const range = new Range();
   range.setStart(...placeOf(paragraph, word.index));
   range.setEnd(...placeOf(paragraph, word.index + word.segment.length));

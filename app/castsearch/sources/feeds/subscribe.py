@@ -9,6 +9,7 @@ from castsearch.archive import Archive
 from castsearch.jobs import retry
 from castsearch.jobs.progress import Progress
 from castsearch.jobs.report import AddOptions, Report
+from castsearch.sources.feeds.backlog import choose_latest, queue_chosen
 from castsearch.sources.feeds.evidence import with_evidence
 from castsearch.sources.feeds.linked_files import FeedRun, feed_run, fetch_files_of
 from castsearch.sources.feeds.save import OLDER_PAGES, FeedPages, known_items, secrets_of, store_pages
@@ -255,6 +256,19 @@ def unsubscribe(archive: Archive, show_id: int) -> str:
         if feed is None or feed.removed or not feed.followed:
             raise NotFound(f"No feed with the id {show_id} is followed.")
         stop_following(connection, show_id)
+    return feed.title
+
+
+def resubscribe(archive: Archive, show_id: int, *, whole_backlog: bool) -> str:
+    """Follow a show's feed again at its last address, and return the show's title."""
+    with archive.database.write() as connection:
+        feed = feeds.get(connection, show_id)
+        if feed is None or feed.removed:
+            raise NotFound(f"Show {show_id} has no feed.")
+        feeds.update(connection, [show_id], followed=True, latest=None if whole_backlog else feed.latest)
+        if whole_backlog:
+            choose_latest(connection, replace(feed, latest=None))
+            queue_chosen(connection, show_id)
     return feed.title
 
 

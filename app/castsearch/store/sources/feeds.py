@@ -84,6 +84,10 @@ def subscribed(connection: sa.Connection) -> list[StoredFeed]:
     return read_all(StoredFeed, connection.execute(chosen.order_by(table.c.show_id)))
 
 
+def unfollowed_ids(connection: sa.Connection) -> set[int]:
+    return set(connection.scalars(sa.select(table.c.show_id).where(~table.c.followed)))
+
+
 def update(connection: sa.Connection, show_ids: Collection[int], **fields: Any) -> None:
     if show_ids:
         connection.execute(table.update().where(table.c.show_id.in_(show_ids)).values(fields))

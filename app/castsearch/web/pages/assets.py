@@ -1,6 +1,7 @@
 """Styles, scripts and icons. Their address holds a digest of them all, so a browser may keep them for good."""
 
 import hashlib
+import mimetypes
 from functools import cache
 from pathlib import PurePosixPath
 
@@ -10,6 +11,7 @@ from castsearch.resources import resource_dir
 
 router = APIRouter()
 
+_FOR_GOOD = "public, max-age=31536000, immutable"
 _MEDIA_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
 
@@ -27,20 +29,20 @@ def static_path() -> str:
     return f"/static/{hashlib.sha256(b''.join(_files().values())).hexdigest()[:10]}"
 
 
+@router.get("/static/own/{name}")
+async def owners_asset(request: Request, name: str) -> Response:
+    """The logo or the accent colour that the settings give."""
+    if (data := request.app.state.branding.files.get(name)) is None:
+        raise HTTPException(404, "There is no such file.")
+    return Response(data, headers={"Cache-Control": _FOR_GOOD}, media_type=mimetypes.guess_type(name)[0])
+
+
 @router.get("/static/{version}/{name:path}")
 async def asset(version: str, name: str) -> Response:
     if name not in _files():
         raise HTTPException(404, "There is no such file.")
     # During an upgrade, a page from one replica may ask another for a version that it lacks.
-    keep = "public, max-age=31536000, immutable" if static_path() == f"/static/{version}" else "no-cache"
+    keep = _FOR_GOOD if static_path() == f"/static/{version}" else "no-cache"
     return Response(
         _files()[name], headers={"Cache-Control": keep}, media_type=_MEDIA_TYPES[PurePosixPath(name).suffix]
     )
-
-
-@router.get("/robots.txt")
-async def robots(request: Request) -> Response:
-    """Searches and trends link to endless variations of themselves."""
-    base = request.app.state.site.settings.base_path
-    rules = "".join(f"Disallow: {base}{path}\n" for path in ("/search", "/segments/", "/api/", "/*?"))
-    return Response(f"User-agent: *\n{rules}", media_type="text/plain")

@@ -24,6 +24,16 @@ def unfollow_show(posted: Posted, show_id: Id) -> Response:
     return posted.done(f"“{posted.archive.unfollow(show_id)}” is no longer followed. Its episodes stay.")
 
 
+@router.post("/shows/{show_id}/follow")
+def follow_show(posted: Posted, show_id: Id) -> Response:
+    return posted.done(f"“{posted.archive.follow_again(show_id)}” is followed again.")
+
+
+@router.post("/shows/{show_id}/backlog")
+def take_backlog(posted: Posted, show_id: Id) -> Response:
+    return posted.done(f"All of “{posted.archive.follow_again(show_id, whole_backlog=True)}” will be transcribed.")
+
+
 @router.post("/shows/{show_id}/transcribe")
 def transcribe_show(posted: Posted, show_id: Id) -> Response:
     return _queued(posted, posted.archive.queue_show(show_id, posted.text("language") or None))

@@ -13,6 +13,7 @@ from castsearch.text.clock import read_time
 from castsearch.web import limits
 from castsearch.web.access import Anyone
 from castsearch.web.answers import Id
+from castsearch.web.rendering.quotation import distance_to, find_quotation
 from castsearch.web.rendering.templates import PageRouter, render
 from castsearch.web.rendering.transcript import folds_of, line_at, line_holding, lines_of, speakers_of
 
@@ -29,6 +30,8 @@ def episode_page(
     t: str = "",
     w: Annotated[int | None, Query(ge=0)] = None,
     q: Annotated[str, Query(max_length=LONGEST_QUERY)] = "",
+    quote: Annotated[str, Query(max_length=200)] = "",
+    length: Annotated[int, Query(ge=1, le=10_000_000)] = 1,
     match: Annotated[int | None, Query(ge=1)] = None,
     colour: bool = False,
     correct: bool = False,
@@ -38,27 +41,32 @@ def episode_page(
         archive.settings.base_path,
         read_time(t) if t else None,
     )
-    episode, matches = transcript.episode, transcript.matches
+    episode, matches = transcript.episode, transcript.finds.matches
+    quotation = find_quotation(transcript.segments, quote.strip(), length, time, w) if quote.strip() else None
     positions = {segment.id: segment.position for segment in transcript.segments}
-    headings, playable = defaultdict(list), episode.audio_url is not None
+    headings, quoted = defaultdict(list), quotation.spans if quotation else []
     for chapter in episode.chapters:
         if chapter.segment_id in positions:
             headings[positions[chapter.segment_id], chapter.text_offset or 0].append(chapter)
-    lines = lines_of(base_path, transcript.segments, matches, transcript.colours, playable, transcript.ads, headings)
+    lines = lines_of(base_path, transcript.segments, matches, quoted, transcript.colours, transcript.ads, headings)
     moment, matched = line_at(lines, time, w), [line_holding(lines, at, start) for at, (start, _) in matches]
+    quoting = [line_holding(lines, at, offset) for at, (start, end) in quoted for offset in (start, end - 1)]
+    if quotation:
+        moment, time = quoting[0], quotation.start
     if matches and moment is None:
         match = min(match or 1, len(matches))
         moment = matched[match - 1]
     elif matches and moment is not None:
         inside = [number for number, line in enumerate(matched, 1) if line is moment]
-        match = match if match in inside else min(inside, default=None)
+        away = {at: distance_to(transcript.segments[moment.position], matches[at - 1][1][0], time, w) for at in inside}
+        match = match if match in inside else min(away, key=away.__getitem__, default=None)
     return render(
         request,
         "episode.html",
         episode=episode,
         lines=lines,
         folds=folds_of(lines),
-        open_ads={line.ad for line in (*matched, moment) if line},
+        open_ads={line.ad for line in (*matched, *quoting, moment) if line},
         first_lines=[line for line in lines if not line.offset],
         timed=any(line.start is not None for line in lines),
         moment=moment,
@@ -66,6 +74,8 @@ def episode_page(
         q=q,
         match=match if matches else None,
         match_count=len(matches),
+        found_instead=transcript.finds.instead,
+        quotation=quotation,
         colour=colour,
         correcting=correct and archive.is_owner,
         speaker_edits=archive.speaker_edits(episode_id) if archive.is_owner else [],

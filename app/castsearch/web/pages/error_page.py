@@ -18,9 +18,12 @@ def wants_a_page(request: Request) -> bool:
 
 def error_page(request: Request, status: int, detail: str, headers: Mapping[str, str] | None) -> Response:
     here = Here.of(request)
-    if status == 401 and request.method == "GET" and "text/html" in request.headers.get("accept", ""):
+    is_browsing = request.method == "GET" and "text/html" in request.headers.get("accept", "")
+    if status == 401 and is_browsing and not request.scope.get("embedded"):
         return RedirectResponse(address(here.base_path, "/sign-in", next=here.url), 303)
     said = None if detail == HTTPStatus(status).phrase else detail
+    if status == 401 and request.scope.get("embedded"):
+        said = "This archive is closed to visitors, so it cannot be searched from another site."
     response = render(request, "error.html", status, status=status, detail=said, posted=request.method == "POST")
     response.headers.update(headers or {})
     return response

@@ -43,6 +43,10 @@ def library_page(request: Request, archive: Owner, cursor: Cursor = None) -> Res
         sync_minutes=archive.settings.sync_minutes,
         suggestions=None if "x-polling" in request.headers else archive.speaker_suggestions(),
         token_is_set=bool(archive.settings.token),
+        alerts=archive.alerts(),
+        show_titles=archive.show_titles(),
+        unfollowed=archive.unfollowed(),
+        model=archive.model(),
         model_names=MODEL_NAMES,
         topic_range=(FEWEST_TOPICS, MOST_TOPICS),
     )

@@ -6,11 +6,13 @@ from castsearch.web.pages import (
     chapters,
     edits,
     episode,
+    following,
     home,
     library,
     review,
     search,
     search_exports,
+    sharing,
     shows,
     sign_in,
     speakers,
@@ -34,5 +36,7 @@ _MODULES = (
     speakers,
     sign_in,
     api_docs,
+    following,
+    sharing,
 )
 ROUTERS = [module.router for module in _MODULES]

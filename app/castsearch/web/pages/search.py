@@ -12,6 +12,7 @@ from castsearch.search.answer import SearchAnswer
 from castsearch.search.query import parse_query
 from castsearch.search.request import Filters, Mode, SearchRequest, read_cursor
 from castsearch.search.rewriting import without_filters, without_quotes
+from castsearch.text.dates import range_mistakes
 from castsearch.web import limits
 from castsearch.web.access import Anyone
 from castsearch.web.answers import Id
@@ -37,6 +38,8 @@ def search_page(
     if not asked.q.strip() and asked.filters == Filters():
         return render(request, "search_start.html", **form, examples=archive.example_queries(), problem=None)
     try:
+        if mistakes := range_mistakes(asked.filters.date_from, asked.filters.date_to):
+            raise BadInput(" ".join(mistakes.values()))
         found = _side_by_side(archive, asked) if view == "compare" else _one_list(archive, asked)
     except BadInput as error:
         return render(request, "search_start.html", 422, **form, examples=archive.example_queries(), problem=str(error))
@@ -47,7 +50,7 @@ def search_page(
         "search.html",
         **form,
         **found,
-        **_paging(asked, found["answers"]),
+        **paging(asked, found["answers"]),
         **_menus(Here.of(request), archive, asked, found["answers"][0]),
         query=query,
         unfiltered=without_filters(asked.q),
@@ -106,7 +109,7 @@ def _trend(archive: Castsearch, asked: SearchRequest) -> Chart | None:
     return chart if chart and chart.is_telling else None
 
 
-def _paging(asked: SearchRequest, answers: list[SearchAnswer]) -> dict[str, Any]:
+def paging(asked: SearchRequest, answers: list[SearchAnswer]) -> dict[str, Any]:
     offset, newest_segment = read_cursor(asked.cursor, 2) or (0, 0)
     return {
         "offset": offset,

@@ -1,16 +1,14 @@
 """A search as a spreadsheet, as a feed of its new matches, and in a browser's address bar."""
 
-import re
 from dataclasses import replace
 from datetime import UTC, datetime
-from typing import Any
 
 from fastapi import Request, Response
 
 from castsearch.web import limits
 from castsearch.web.access import Anyone
 from castsearch.web.rendering.addresses import Here
-from castsearch.web.rendering.templates import PageRouter, templates
+from castsearch.web.rendering.templates import PageRouter, render_xml
 from castsearch.web.search_parameters import Searching
 from castsearch.web.spreadsheets import spreadsheet
 
@@ -18,7 +16,7 @@ router = PageRouter(dependencies=[limits.SEARCH])
 
 _FEED_ENTRIES = 100
 _NEVER = datetime(1970, 1, 1, tzinfo=UTC)
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
 _COLUMNS = ("show", "episode", "published", "speaker", "start", "end", "match_time", "score", "reasons", "text", "url")
 
 
@@ -43,15 +41,11 @@ def search_as_feed(request: Request, archive: Anyone, asked: Searching) -> Respo
     added = archive.transcripts_added({hit.episode.id for hit in hits})
     entries = {hit.url: (hit, added.get(hit.episode.id, _NEVER)) for hit in hits}
     updated = max(added.values(), default=_NEVER)
-    return _xml(request, "search.atom", "application/atom+xml", asked=asked, entries=entries.values(), updated=updated)
+    return render_xml(
+        request, "search.atom", "application/atom+xml", asked=asked, entries=entries.values(), updated=updated
+    )
 
 
 @router.page("/opensearch.xml")
 def search_from_the_address_bar(request: Request, _archive: Anyone) -> Response:
-    return _xml(request, "opensearch.xml", "application/opensearchdescription+xml")
-
-
-def _xml(request: Request, template: str, media_type: str, **context: Any) -> Response:
-    here = Here.of(request)
-    document = _NOT_IN_XML.sub(" ", templates(here.base_path).get_template(template).render(here=here, **context))
-    return Response(document, headers={"Cache-Control": "private, no-cache"}, media_type=f"{media_type}; charset=utf-8")
+    return render_xml(request, "opensearch.xml", "application/opensearchdescription+xml")

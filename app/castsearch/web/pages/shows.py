@@ -29,6 +29,8 @@ def show_page(request: Request, archive: Anyone, show_id: Id, cursor: Cursor = N
         topics=archive.topics_of_show(show_id)[:_TOPICS],
         people=archive.people_of_show(show_id),
         feed=next((feed for feed in feeds if feed.id == show_id), None),
+        is_unfollowed=archive.is_owner and show_id in archive.unfollowed(),
+        embed_origins=() if archive.settings.require_token else archive.settings.embed_origins,
         can_transcribe=archive.settings.speech_model is not None,
     )
 

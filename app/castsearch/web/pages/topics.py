@@ -9,6 +9,7 @@ from castsearch.facade import Castsearch
 from castsearch.facade.base import cached_per_snapshot
 from castsearch.search.query import LONGEST_QUERY
 from castsearch.search.request import read_cursor
+from castsearch.text.dates import range_mistakes
 from castsearch.web.access import Anyone
 from castsearch.web.answers import Id
 from castsearch.web.rendering import topic_map
@@ -18,7 +19,7 @@ from castsearch.web.search_parameters import Searching
 
 router = PageRouter()
 
-_RELATED_TOPICS, _SHOWS = 5, 8
+_RELATED_TOPICS = 5
 
 
 @router.page("/topics")
@@ -51,11 +52,13 @@ def topic_page(request: Request, archive: Anyone, topic_id: Id, asked: Searching
         successor = archive.topic(topic.successor_id) if topic.successor_id else None
         return render(request, "topic_retired.html", topic=topic, successor=successor)
     (offset,) = read_cursor(asked.cursor, 1) or (0,)
-    hits = archive.typical_segments(topic_id, asked.limit + 1, asked.filters, offset)
+    mistaken = bool(range_mistakes(asked.filters.date_from, asked.filters.date_to))
+    hits = [] if mistaken else archive.typical_segments(topic_id, asked.limit + 1, asked.filters, offset)
     chart = chart_of(archive.trends_for(TrendRequest(topic_ids=(topic_id,), shows=asked.filters.shows)))
     return render(
         request,
         "topic.html",
+        422 if mistaken else 200,
         topic=topic,
         share=archive.topic_shares()[topic_id],
         asked=asked,
@@ -64,7 +67,7 @@ def topic_page(request: Request, archive: Anyone, topic_id: Id, asked: Searching
         previous_cursor=offset - asked.limit if offset > asked.limit else None,
         next_cursor=offset + asked.limit if len(hits) > asked.limit else None,
         chart=chart if chart and chart.is_telling else None,
-        shows=profile.shows[:_SHOWS],
+        shows=profile.shows,
         show_titles=archive.show_titles(),
         related=profile.related[:_RELATED_TOPICS],
         sparklines=archive.sparklines(),

@@ -1,15 +1,17 @@
 """Fill a template, with what every page's frame needs."""
 
+import re
 from collections.abc import Callable
 from functools import cache, partial
 from typing import Any
 
 import jinja2
-from fastapi import APIRouter, Request
+from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse
 
 from castsearch.jobs.report import DEFAULT_LATEST
 from castsearch.resources import resource_dir
+from castsearch.text.dates import range_mistakes
 from castsearch.web.pages.assets import static_path
 from castsearch.web.rendering.addresses import Here, address
 from castsearch.web.rendering.charts import series_colour, sparkline
@@ -18,6 +20,7 @@ from castsearch.web.rendering.forms import form_token
 from castsearch.web.rendering.notices import forget_notices, waiting_notices
 
 _THEME_COOKIE = "castsearch_theme"  # Set by the footer's switch.
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 class PageRouter(APIRouter):
@@ -40,6 +43,7 @@ def templates(base_path: str) -> jinja2.Environment:
     environment.globals |= {
         "url": partial(address, base_path),
         "static": base_path + static_path(),
+        "range_mistakes": range_mistakes,
         "default_latest": DEFAULT_LATEST,
     }
     return environment
@@ -52,6 +56,8 @@ def render(request: Request, template: str, status: int = 200, /, **context: Any
     notices = waiting_notices(request) if owner and "x-polling" not in request.headers else []
     frame = {
         "here": here,
+        "site": request.app.state.branding,
+        "embedded": request.scope.get("embedded", False),
         "owner": owner,
         "closed": site.settings.require_token and not owner,
         "csrf": form_token(session) if (session := request.scope.get("session")) else "",
@@ -63,3 +69,12 @@ def render(request: Request, template: str, status: int = 200, /, **context: Any
     if notices:
         forget_notices(request, response)
     return response
+
+
+def render_xml(request: Request, template: str, media_type: str, **context: Any) -> Response:
+    here = Here.of(request)
+    document = (
+        templates(here.base_path).get_template(template).render(here=here, site=request.app.state.branding, **context)
+    )
+    headers = {"Cache-Control": "private, no-cache"}
+    return Response(_NOT_IN_XML.sub(" ", document), headers=headers, media_type=f"{media_type}; charset=utf-8")

@@ -45,13 +45,13 @@ def lines_of(
     base_path: str,
     segments: Sequence[StoredSegment],
     matches: Sequence[tuple[int, Span]],
+    quoted: Sequence[tuple[int, Span]],
     colours: Mapping[int, list[ColouredWord]],
-    playable: bool,
     ads: Sequence[Stretch] = (),
     cuts: Iterable[tuple[int, int]] = (),
 ) -> list[Line]:
-    """`matches`, `colours` and `cuts` name a segment by its position. A line starts at each cut's character offset."""
-    tags, lines = _tags(matches, colours), list[Line]()
+    """All but `ads` name a segment by its position. A line starts at each cut's character offset."""
+    tags, lines = _tags(matches, quoted, colours), list[Line]()
     bounds = [((ad.first_position, ad.first_offset), (ad.last_position, ad.last_offset), ad) for ad in ads]
     offsets = defaultdict(set)
     for position, offset in (*cuts, *(place for start, end, _ in bounds for place in (start, end))):
@@ -68,7 +68,7 @@ def lines_of(
                 attributes += f' data-words="{row.word_offset},{end_word}"'
             else:
                 attributes += f' data-start="{start}" data-end="{end}"'
-                attributes += f' data-times="{base64.b64encode(row.time_map).decode()}"' if playable else ""
+                attributes += f' data-times="{base64.b64encode(row.time_map).decode()}"'
             own = [
                 (max(first - offset, 0), beyond - offset, opening, closing)
                 for first, beyond, opening, closing in tags.get(position, ())
@@ -119,15 +119,18 @@ def folds_of(lines: Sequence[Line]) -> list[tuple[Stretch | None, list[Line]]]:
     return [(ad, list(run)) for ad, run in groupby(lines, lambda line: line.ad)]
 
 
-def _tags(matches: Sequence[tuple[int, Span]], colours: Mapping[int, list[ColouredWord]]) -> dict[int, list[Tagged]]:
-    """A match takes the place of any colour under it."""
+def _tags(
+    matches: Sequence[tuple[int, Span]], quoted: Sequence[tuple[int, Span]], colours: Mapping[int, list[ColouredWord]]
+) -> dict[int, list[Tagged]]:
+    """A mark takes the place of any colour under it."""
     tags = {
         position: [(start, end, f'<span class="c{colour}">', "</span>") for start, end, colour in words]
         for position, words in colours.items()
     }
-    for number, (position, (start, end)) in enumerate(matches, 1):
+    marks = [(each, f'<mark data-match="{number}">') for number, each in enumerate(matches, 1)]
+    for (position, (start, end)), opening in marks + [(each, '<mark class="quoted">') for each in quoted]:
         clear = [tag for tag in tags.get(position, ()) if tag[1] <= start or tag[0] >= end]
-        tags[position] = sorted([*clear, (start, end, f'<mark data-match="{number}">', "</mark>")])
+        tags[position] = sorted([*clear, (start, end, opening, "</mark>")])
     return tags
 
 

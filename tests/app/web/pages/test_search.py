@@ -98,7 +98,7 @@ def test_when_nothing_is_found_the_page_offers_what_would_help(visitor):
 def test_a_bad_date_is_explained_beside_the_query_as_it_was_typed(visitor):
     response = visitor.get("/search?q=ferry&from=last+week")
     assert "'last week' is not a date" in problem(response, 422)
-    assert read(response, 422).xpath("//main//input[@name='q']/@value") == ["ferry"]
+    assert read(response, 422).xpath("//main//input[@type='search']/@value") == ["ferry"]
 
 
 @settings(max_examples=15, deadline=None, derandomize=True)
@@ -126,7 +126,7 @@ def test_the_feed_puts_the_latest_arrival_first_and_keeps_its_ids_when_a_transcr
         data = write_transcript(tmp_path / "old.json", turns).read_bytes()
         named = {"name": "1999-01-01 Old tape.json", "replace": True}
         owner.post("/api/v1/uploads", params=named, content=data, headers=OWNER).raise_for_status()
-        feed = owner.get(link(read(owner.get("/search?q=walrus&mode=keyword")), "Follow"))
+        feed = owner.get(link(read(owner.get("/follow?q=walrus")), "Atom feed"))
         assert feed.headers["content-type"].startswith("application/atom+xml")
         return etree.fromstring(feed.content).xpath("a:entry/a:id/text() | a:entry/a:title/text()", namespaces=ATOM)
 

@@ -1,0 +1,1 @@
+"""Tell the owner of new mentions of their saved searches."""
