@@ -1,7 +1,7 @@
 """Folders written file by file, and what the archive then holds."""
 
 from castsearch.jobs.progress import Progress
-from castsearch.jobs.report import AddOptions
+from castsearch.jobs.report import AddOptions, Report
 from castsearch.sources.folders.add import add_path, rescan_folders
 from castsearch.store import archive as archive_row
 from castsearch.store import listings, problems, segments
@@ -17,7 +17,9 @@ def write(top, contents):
 
 
 def add(archive, path, **options):
-    return add_path(archive, path, AddOptions(**options), Progress())
+    report = Report()
+    report.absorb(add_path(archive, path, AddOptions(**options), Progress()))
+    return report
 
 
 def rescan(archive):

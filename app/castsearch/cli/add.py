@@ -1,11 +1,19 @@
 """`castsearch add`."""
 
-from typing import Any
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import PurePath
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from castsearch.cli.common import finish, open_archive, plural
+from castsearch.cli.common import finish, open_archive, plural, printable
 from castsearch.jobs.report import DEFAULT_LATEST
+
+if TYPE_CHECKING:
+    from castsearch.sources.added import Added
+
+_MOST_NAMED = 3
 
 
 def _checked_latest(_context: click.Context, _option: click.Parameter, value: str) -> int | str:
@@ -27,16 +35,46 @@ def _checked_latest(_context: click.Context, _option: click.Parameter, value: st
     callback=_checked_latest,
     help="How many of a new feed's episodes to transcribe.",
 )
-def add(sources: tuple[str, ...], **options: Any) -> None:
+@click.option("--dry-run", is_flag=True, help="Say what would be understood, and store nothing.")
+def add(sources: tuple[str, ...], dry_run: bool, **options: Any) -> None:
     """Add feed URLs, OPML files, transcripts, audio files and folders."""
     from castsearch.facade.adding import NothingAdded
+    from castsearch.sources.added import Added
 
     try:
-        report = open_archive().add(*sources, **options)
+        report = open_archive().add(*sources, dry_run=dry_run, **options)
     except NothingAdded as error:
-        report = error.report
+        report = Added()
+        report.absorb(error.report)
     failed = f", {len(report.failures):,} failed" if report.failures else ""
-    click.echo(
-        f"Added {plural(report.added, 'episode')}; {report.updated:,} updated, {report.unchanged:,} unchanged{failed}."
-    )
-    finish(report)
+    counts = f"Added {plural(report.added, 'episode')}; {report.updated:,} updated, {report.unchanged:,} unchanged"
+    click.echo(f"{'A dry run: nothing was stored' if dry_run else counts}{failed}.")
+    try:
+        finish(report)
+    finally:
+        for line in _understood(report):
+            click.echo(printable(line))
+
+
+def _understood(report: "Added") -> Iterator[str]:
+    found = report.summary
+    if found.episodes:
+        yield f"Found {plural(found.episodes, 'episode')} in {plural(len(found.shows), 'show')}: {_some(found.shows)}."
+        having = {
+            "a transcript": found.with_text,
+            "a date": found.with_date,
+            "times": found.with_times,
+            "speakers": found.with_speakers,
+            "something to play": found.playable,
+        }
+        yield f"  {', '.join(f'{count:,} with {what}' for what, count in having.items())}."
+    by_reason = defaultdict(list)
+    for path, reason in report.passed_over.items():
+        by_reason[reason].append(PurePath(path).name)
+    for reason, names in by_reason.items():
+        yield f"Passed over {plural(len(names), 'file')} ({_some(names)}): {reason}."
+
+
+def _some(names: Sequence[str]) -> str:
+    more = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
+    return ", ".join(names[:_MOST_NAMED]) + more

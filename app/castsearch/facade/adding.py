@@ -14,6 +14,7 @@ from castsearch.store.tables import LARGEST_ID
 from castsearch_ingest.errors import BadInput
 
 if TYPE_CHECKING:
+    from castsearch.sources.added import Added
     from castsearch.sources.feeds.subscribe import Subscribed, Subscription
     from castsearch.store.sources.imports import Import
 
@@ -39,16 +40,20 @@ class NothingAdded(BadInput):
 
 
 class Adding(Base):
-    def add(self, *sources: str | os.PathLike[str], **options: Unpack[Options]) -> Report:
+    def add(self, *sources: str | os.PathLike[str], dry_run: bool = False, **options: Unpack[Options]) -> Added:
         """Add feed addresses, OPML files, transcripts, recordings and folders. Their text is searchable on return.
 
-        The report lists the sources that failed. If they all did, BadInput is raised.
+        The report says what was understood, passed over or failed. If every source failed, BadInput is raised.
+        With `dry_run`, nothing is stored, and the report is what an empty archive would give.
         """
-        from castsearch.sources.add import add_sources
+        from castsearch.sources.add import add_sources, try_sources
 
+        arguments = [os.fspath(source) for source in sources], _checked(options), self.runtime.progress
+        if dry_run:
+            report = try_sources(self._require_owner(), *arguments)
+            return report if report.summary.shows else _unless_all_failed(report)
         with self._changing(new_text=True) as archive:
-            paths = [os.fspath(source) for source in sources]
-            return _unless_all_failed(add_sources(archive, paths, _checked(options), self.runtime.progress))
+            return _unless_all_failed(add_sources(archive, *arguments))
 
     def upload(self, name: str, file: BinaryIO, *, replace: bool = False, **options: Unpack[Options]) -> Report:
         """Keep a transcript or recording among the archive's own files, and add it.

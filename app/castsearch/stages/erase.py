@@ -1,5 +1,6 @@
 """Clear away what a removed episode leaves outside its rows: its upload, the indexes, and SQLite's log."""
 
+import glob
 from pathlib import Path
 
 from castsearch.archive import Archive
@@ -26,8 +27,13 @@ def delete_removed_uploads(archive: Archive) -> None:
     with archive.database.read() as connection:
         rows = _ready(connection, archive.settings)
     if rows:
-        for row in rows:
-            Path(row.folder, row.name).unlink(missing_ok=True)
+        from castsearch_ingest.details.side_files import side_file_name
+
+        for path in (Path(row.folder, row.name) for row in rows):
+            for beside in path.parent.glob(f"{glob.escape(path.stem)}.*"):
+                if (side := side_file_name(beside.name)) and side[0] == path.stem:
+                    beside.unlink()
+            path.unlink(missing_ok=True)
         with archive.database.write() as connection:
             for row in rows:
                 folders.forget(connection, Path(row.folder, row.name))

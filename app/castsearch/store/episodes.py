@@ -41,6 +41,8 @@ class Episode:
     people: list[dict[str, Any]] | None  # [{"name", "role"}]
     publisher_chapters: list[dict[str, Any]] | None  # [{"start": milliseconds, "title"}]
     description: str | None
+    video_url: str | None  # Its page on YouTube or Vimeo.
+    language_is_guess: Flag  # It was told from the text, and gives way to the show's.
 
 
 table = table_of("episodes", Episode, sqlite_autoincrement=True)
@@ -65,6 +67,10 @@ def update(connection: sa.Connection, episode_id: int, *, by_owner: bool = False
     """Write the fields that differ, and say whether any did."""
     stored = connection.execute(_BY_ID, {"episode_id": episode_id}).one()
     changed = fields_to_write(stored, fields, by_owner)
+    is_guess = fields.get("language_is_guess", False) and "language" not in stored.edited
+    changed.pop("language_is_guess", None)
+    if "language" in fields and is_guess != stored.language_is_guess:
+        changed["language_is_guess"] = is_guess
     if "show_id" in changed:
         corrections.keep_speaker_edits(connection, episode_id, stored.show_id)
     if changed:

@@ -24,6 +24,7 @@ class Show:
 
 
 table = table_of("shows", Show, sqlite_autoincrement=True)
+_episode = episodes.table.c
 
 
 def create(connection: sa.Connection, **fields: Any) -> int:
@@ -33,6 +34,13 @@ def create(connection: sa.Connection, **fields: Any) -> int:
 
 def get(connection: sa.Connection, show_id: int) -> Show | None:
     return read_first(Show, connection.execute(table.select().where(table.c.id == show_id)))
+
+
+def delete_if_unused(connection: sa.Connection, show_id: int) -> None:
+    """Delete a show that no row refers to. Unlike a removal, it leaves nothing behind."""
+    keys = (key for each in table.metadata.tables.values() for key in each.foreign_keys if key.references(table))
+    unused = (~sa.exists().where(key.parent == show_id) for key in keys)
+    connection.execute(table.delete().where(table.c.id == show_id, *unused))
 
 
 def present(connection: sa.Connection) -> list[Show]:
@@ -46,6 +54,9 @@ def update(connection: sa.Connection, show_id: int, *, by_owner: bool = False, *
     if changed:
         connection.execute(table.update().where(table.c.id == show_id).values(changed))
         change = archive.next_change(connection)
+        if changed.get("language"):
+            guessed = episodes.table.update().where(_episode.show_id == show_id, _episode.language_is_guess)
+            connection.execute(guessed.values(language=None, language_is_guess=False))
         if changed.keys() & {"language", "private", "removed"}:
-            connection.execute(episodes.table.update().where(episodes.table.c.show_id == show_id).values(change=change))
+            connection.execute(episodes.table.update().where(_episode.show_id == show_id).values(change=change))
     return bool(changed)

@@ -5,8 +5,13 @@ from dataclasses import replace
 from pathlib import PurePath
 
 from castsearch_ingest.cues import Transcript
-from castsearch_ingest.details.file_names import is_generic, opens_with_date, read_name, split_subtitle_suffix
-from castsearch_ingest.details.languages import detect_language
+from castsearch_ingest.details.file_names import (
+    date_ending,
+    is_generic,
+    opens_with_date,
+    read_name,
+    split_subtitle_suffix,
+)
 from castsearch_ingest.details.record import Details, merge
 from castsearch_ingest.details.recordings import Recording
 from castsearch_ingest.details.side_files import Role, SideFile
@@ -19,17 +24,17 @@ def describe(
     recording: Recording | None = None,
     *,
     folder: str = "",
-    guess_language: bool = True,
 ) -> Details:
     """Each detail from the best source that has it.
 
     `stem` is what the names of the episode's files share. `transcripts` are by file name, the one to be indexed first.
-    `folder` is the name of the episode's own folder, if it has one. The language is guessed from the text last of all,
-    and only if `guess_language`: pass False where the owner has named the show's.
+    `folder` is the name of the episode's own folder, if it has one.
     """
     sides = list(side_files)
     by_role = {role: [side.details for side in sides if side.role is role] for role in Role}
-    bare, language = split_subtitle_suffix(stem) if recording is None else (stem, None)
+    bare, language = split_subtitle_suffix(stem)
+    if recording and not is_generic(bare):
+        bare, language = stem, None
     names = [folder, bare] if folder and is_generic(bare) else [bare, folder]
     suffixes = [split_subtitle_suffix(PurePath(name).stem)[1] for name in transcripts if PurePath(name).stem != stem]
     recording = recording or Recording()
@@ -44,10 +49,9 @@ def describe(
         *by_role[Role.DESCRIPTION],
         recording.tags,
     )
-    details = merge(stated, *map(read_name, names), recording.created)
+    details = merge(
+        stated, *map(read_name, names), Details(published=date_ending(stated.title or "")), recording.created
+    )
     if stated.link and not stated.video_url:
         details = replace(details, video_url=None)  # Then the id in the name is another site's.
-    if guess_language and not details.language and transcripts:
-        cues = next(iter(transcripts.values())).cues
-        details = replace(details, language=detect_language([cue.text for cue in cues]))
     return details

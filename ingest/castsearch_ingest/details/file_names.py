@@ -29,6 +29,7 @@ _WRITTEN_DATE = re.compile(
     rf"(?<![^\W_])(?:{_DAY}[ _-]{_MONTH}|{_MONTH}[ _-]{_DAY}|\d\d?([-_.])\d\d?(?=\1)),?[ _.-](?:19|20)\d\d(?![^\W_])",
     re.IGNORECASE,
 )
+_SET_OFF = re.compile(r" (?:[-–—|] |\()([^()|]{8,30})\)?\Z")
 # Sony's, Tascam's and Zoom's recorders write YYMMDD, and then the time or the number of the take.
 _RECORDER = re.compile(r"(\d{6})[_-](?:\d{3,4}|\d{6})(?:[_-]?[A-Za-z]\w{0,5}|_\d\d)?")
 _BOXED_ID = re.compile(rf" ?\[({YOUTUBE_ID}|v?\d{{9,19}})\]\Z")
@@ -39,7 +40,11 @@ _LAST_OF_A_YOUTUBE_ID = "AEIMQUYcgkosw048"  # Eleven characters of base 64 hold 
 _FLAGS = {"sdh", "cc", "forced", "default", "foreign", "auto", "orig"}
 _TRACK = re.compile(r"([^\W\d_]+)(?:(-[A-Za-z]{2}|-\d{3}|-[A-Z][a-z]{3})?(?:[-_][\w-]*)?| \(.*\))")
 
-_KINDS = r"transcri(?:pt|ption)s?|transkript|captions|subtitles|subs|(?:show[ _-]?)?notes"
+_NOTES = r"(?:show[ _-]?)?notes"
+_KINDS = rf"transcri(?:pt|ption)s?|transkript|captions|subtitles|subs|{_NOTES}"
+_SAYS_NOTES = re.compile(rf"(?:\A|[ ._-]){_NOTES}\Z|\A{_NOTES}[ ._-]", re.IGNORECASE)
+_RECORDING = re.compile(r"[ ._-]+(?:recording|audio|video)\Z", re.IGNORECASE)
+_HOLDS_EPISODES = re.compile(r"_?(?:episodes|transcripts|posts|content)", re.IGNORECASE)
 _GENERIC = re.compile(rf"(?:full[ _-])?(?:{_KINDS}|index|audio|video|episode|recording|media|text)", re.IGNORECASE)
 _KIND = re.compile(rf"[ ._-]+(?:{_KINDS})\Z|\A(?:{_KINDS})[ ._-]+", re.IGNORECASE)
 _NUMBER = re.compile(r"(?:episode|ep|e|folge|#)?[ ._-]?(\d{4}-\d\d-\d\d|\d+)(?![^\W_])", re.IGNORECASE)
@@ -69,6 +74,20 @@ def is_generic(stem: str) -> bool:
     return bool(_GENERIC.fullmatch(stem))
 
 
+def says_notes(stem: str) -> bool:
+    return bool(_SAYS_NOTES.search(stem))
+
+
+def is_numbered(name: str) -> bool:
+    """Whether it opens with an episode's number, or holds a date."""
+    return bool(_NUMBER.match(name) or date_in_name(name))
+
+
+def holds_episodes(folder: str) -> bool:
+    """Whether it is a name such as "episodes", which leaves the folder above to name the show."""
+    return bool(_HOLDS_EPISODES.fullmatch(folder))
+
+
 def date_in_name(stem: str) -> datetime | None:
     """The date that opens a name, or else its only one. It is in UTC unless the name gives a zone."""
     if (leading := _DATE.match(stem)) and opens_with_date(stem):
@@ -76,6 +95,14 @@ def date_in_name(stem: str) -> datetime | None:
     latest = datetime.now(UTC) + timedelta(days=366)
     dates = [date for date in _dates(stem) if date and date.year >= 1850 and date < latest]
     return dates[0] if len({date.date() for date in dates}) == 1 else None
+
+
+def date_ending(title: str) -> datetime | None:
+    """The date that is set off at the end of a title. One within it may be its subject."""
+    found = _SET_OFF.search(title)
+    return (
+        date_in_name(found[1]) if found and (_DATE.fullmatch(found[1]) or _WRITTEN_DATE.fullmatch(found[1])) else None
+    )
 
 
 def _dates(stem: str) -> Iterator[datetime | None]:
@@ -118,20 +145,30 @@ def split_subtitle_suffix(stem: str) -> tuple[str, str | None]:
         rest = before
 
 
+def family(stem: str) -> str:
+    """A key that is the same for all names that could belong to one episode."""
+    rest = _KIND.sub("", stem, count=1) if _KIND.match(stem) else stem
+    return "0" if _NUMBER.match(rest) else rest[:1].casefold()
+
+
 def companions(stems: Collection[str]) -> dict[str, str]:
     """Of the stems in one folder, those that belong with another, and with which.
 
-    "Tides transcript" belongs with "Tides", and "12-transcript" with the only other name that is numbered 12.
+    "Tides transcript" belongs with "Tides" or "Tides recording", and "12-transcript" with the only other name that is
+    numbered 12.
     """
-    numbered = defaultdict(list)
-    for stem in stems:
-        if not _KIND.search(stem) and (number := _NUMBER.match(stem)):
+    if not (dependent := set(filter(_KIND.search, stems))):
+        return {}
+    named, numbered = defaultdict(list), defaultdict(list)
+    for stem in set(stems) - dependent:
+        named[_RECORDING.sub("", stem)].append(stem)
+        if number := _NUMBER.match(stem):
             numbered[number[1].lstrip("0")].append(stem)
     owners = {}
-    for stem in filter(_KIND.search, stems):
+    for stem in sorted(dependent):
         rest = _KIND.sub("", stem)
         number = _NUMBER.fullmatch(rest)
-        others = [rest] if rest in stems else numbered[number[1].lstrip("0")] if number else []
+        others = [rest] if rest in stems else named[rest] or (numbered[number[1].lstrip("0")] if number else [])
         if len(others) == 1:
             owners[stem] = others[0]
     return owners

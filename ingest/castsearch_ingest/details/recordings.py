@@ -33,6 +33,7 @@ _FIELDS_BEFORE_TEXT = 8  # FFmpeg decodes every text track as ASS: order, layer,
 class Recording:
     tags: Details = NOTHING
     created: Details = NOTHING  # When the file was made, which for a copy or a download is not when it was recorded.
+    seconds: float = 0
 
 
 def read_recording(path: Path) -> Recording:
@@ -46,6 +47,7 @@ def read_recording(path: Path) -> Recording:
                 {"start": float(chapter["start"] * chapter["time_base"]), "title": chapter["metadata"].get("title")}
                 for chapter in container.chapters()
             ]
+            seconds = (container.duration or 0) / 1e6
     except BadInput:
         return Recording()
     fields = {field: [tags[name] for name in names if name in tags] for field, names in _TAGS.items()}
@@ -53,7 +55,7 @@ def read_recording(path: Path) -> Recording:
     fields["link"] = [text for text in fields["link"] if " " not in text]
     created = read_fields({"date": tags.get("creation_time")})
     is_clock_set = created.published and created.published.year > 1980
-    return Recording(read_fields({**fields, "chapters": chapters}), created if is_clock_set else NOTHING)
+    return Recording(read_fields({**fields, "chapters": chapters}), created if is_clock_set else NOTHING, seconds)
 
 
 def read_subtitle_track(path: Path) -> Transcript | None:

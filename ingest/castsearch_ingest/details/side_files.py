@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from enum import Enum, auto
 
 from castsearch_ingest.details.fields import as_description, chapters_in, read_fields
+from castsearch_ingest.details.file_names import says_notes
 from castsearch_ingest.details.record import NOTHING, Details, merge
 from castsearch_ingest.encodings import decode
 from castsearch_ingest.errors import BadInput
@@ -84,11 +85,11 @@ def read_side_file(data: bytes, role: Role) -> SideFile:
     return SideFile(role, Details(description=as_description(text), chapters=chapters_in(text)))
 
 
-def read_as_notes(data: bytes, name: str, *, beside_transcript: bool) -> SideFile | None:
+def read_as_notes(data: bytes, name: str, *, is_beside: bool) -> SideFile | None:
     """A text or Markdown file's details if it is show notes. None if it may be a transcript.
 
-    Notes have no dialogue, and are largely links and lists. Beside a transcript, a blurb below front matter is notes
-    too. Alone it might be all that was said.
+    Notes have no dialogue, and are largely links and lists. With `is_beside`, the speech is known to lie elsewhere,
+    so a blurb below front matter is notes too, as is a file that is named so. Alone they might be all that was said.
     """
     if len(data) > _LONGEST_NOTES or not _MAY_BE_NOTES.search(name):
         return None
@@ -97,11 +98,13 @@ def read_as_notes(data: bytes, name: str, *, beside_transcript: bool) -> SideFil
     plain = unmarked(body)
     if is_dialogue(plain) or has_transcript_heading(plain):
         return None
+    if is_beside and says_notes(name.rpartition(".")[0]):
+        return SideFile(Role.NOTES, _notes(text))
     lines = [line for line in body.split("\n") if line.strip()]
     linked = [line for line in lines if _LINK.search(line) and not _TIMED.search(line)]
     listed = [line for line in lines if _ITEM.match(line) and len(line) <= _LONGEST_ITEM]
-    is_list = len({*linked, *listed}) * 2 >= len(lines) and bool(linked or beside_transcript)
-    is_blurb = fields and (not lines or (beside_transcript and (len(body) <= _LONGEST_BLURB or len(linked) > 1)))
+    is_list = len({*linked, *listed}) * 2 >= len(lines) and bool(linked or is_beside)
+    is_blurb = fields and (not lines or (is_beside and (len(body) <= _LONGEST_BLURB or len(linked) > 1)))
     return SideFile(Role.NOTES, _notes(text)) if is_blurb or (lines and is_list) else None
 
 

@@ -2,16 +2,13 @@
 
 import re
 from dataclasses import dataclass, replace
-from typing import TypeVar
 from urllib.parse import unquote
 
 from castsearch_ingest.feeds.secrets import declared_secrets, feed_secrets
-from castsearch_ingest.feeds.values import Feed, Item
+from castsearch_ingest.feeds.values import Feed
 
 _URL = re.compile(r"\b[a-z]{3,10}://[^\s<>\"]+", re.IGNORECASE)
 _SHORTEST_IN_A_LINK, _SHORTEST_IN_TEXT = 4, 8  # Anything shorter turns up by chance.
-
-Described = TypeVar("Described", Feed, Item)
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,23 +25,23 @@ class Concealer:
         """Behind a secret feed, a link to audio may be personal in ways that we cannot see."""
         return url is not None and (bool(self.secrets) or self.is_secret(url))
 
-    def clean(self, subject: Described) -> Described:
+    def clean(self, subject: Feed) -> Feed:
         return replace(
             subject,
             title=self.text(subject.title),
             description=self.text(subject.description),
-            link=self._link(subject.link),
-            artwork_url=self._link(subject.artwork_url),
+            link=self.link(subject.link),
+            artwork_url=self.link(subject.artwork_url),
         )
 
     def text(self, text: str) -> str:
         if "://" in text:
-            text = _URL.sub(lambda url: self._link(url[0]) or "…", text)
+            text = _URL.sub(lambda url: self.link(url[0]) or "…", text)
         for secret in self.secrets:
             text = text.replace(secret, "…") if len(secret) >= _SHORTEST_IN_TEXT else text
         return text
 
-    def _link(self, url: str | None) -> str | None:
+    def link(self, url: str | None) -> str | None:
         try:
             return None if url is None or self.is_secret(url) else url
         except ValueError:  # Something in running text that only resembles a URL.

@@ -41,11 +41,10 @@ def test_a_folder_names_an_episode_whose_files_do_not():
     assert [(details.title, details.published) for details in named] == [("2022-03-02 Fog", day(2)), ("Oars", day(2))]
 
 
-def test_the_language_comes_from_the_suffix_and_else_from_the_text():
+def test_the_language_comes_from_a_subtitles_suffix():
     transcript = Transcript(GERMAN)
     assert describe("a", {"a.nld.srt": transcript}, (), Recording()).language == "nl"
-    assert describe("Learn.French", {"Learn.French.srt": transcript}, (), Recording()).language == "de"
-    assert describe("a", {"a.srt": transcript}, guess_language=False).language is None
+    assert describe("Learn.French", {"Learn.French.srt": transcript}, (), Recording()).language is None
     assert describe("Fog.fr", {"Fog.fr.srt": transcript}) == Details(title="Fog", language="fr")
 
 
@@ -53,3 +52,9 @@ def test_an_id_in_the_name_is_youtubes_unless_the_page_is_elsewhere():
     elsewhere = SideFile(Role.METADATA, Details(link="https://video.example/1"))
     assert describe("Fog [Zx9_k2-LmQw]", {}).video_url == "https://www.youtube.com/watch?v=Zx9_k2-LmQw"
     assert describe("Fog [Zx9_k2-LmQw]", {}, [elsewhere]).video_url is None
+
+
+def test_a_date_that_is_set_off_at_the_end_of_a_title_is_the_last_resort():
+    titles = ["Hearing - March 02, 2022", "Fog (2022-03-02)", "The storm of March 2, 2022", "Fog - since 2022-03-02"]
+    described = [describe("a", {"a.json": Transcript(GERMAN, Details(title=title))}) for title in titles]
+    assert [details.published for details in described] == [day(2), day(2), None, None]

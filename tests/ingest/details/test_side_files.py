@@ -75,18 +75,18 @@ def test_a_chapters_file_may_be_in_any_usual_form(text):
     assert read_side_file(text.encode("utf-16"), Role.CHAPTERS).details.chapters == CHAPTERS
 
 
-@pytest.mark.parametrize("beside_transcript", [False, True])
-def test_links_and_lists_are_notes(beside_transcript):
+@pytest.mark.parametrize("is_beside", [False, True])
+def test_links_and_lists_are_notes(is_beside):
     text = f"{HEAD}Two rowers.\n\n## Links\n\n- Oars: https://fog.example/oars\n- 0:00 Weather\n- 1:04 Oars\n"
-    details = read_as_notes(text.encode(), "2.md", beside_transcript=beside_transcript).details
+    details = read_as_notes(text.encode(), "2.md", is_beside=is_beside).details
     assert (details.title, details.audio_url, details.chapters) == ("Fog", "https://fog.example/2.mp3", CHAPTERS)
     assert details.description.startswith("Two rowers.\nLinks\nOars: https://fog.example/oars")
 
 
 def test_a_blurb_is_notes_only_beside_a_transcript():
     blurb = f"{HEAD}Two rowers in one boat.".encode()
-    assert read_as_notes(blurb, "2.md", beside_transcript=True).details.description == "Two rowers in one boat."
-    assert read_as_notes(blurb, "2.md", beside_transcript=False) is None
+    assert read_as_notes(blurb, "2.md", is_beside=True).details.description == "Two rowers in one boat."
+    assert read_as_notes(blurb, "2.md", is_beside=False) is None
 
 
 @pytest.mark.parametrize(
@@ -100,4 +100,4 @@ def test_a_blurb_is_notes_only_beside_a_transcript():
     ids=["dialogue", "notes above a transcript", "monologue", "linked times"],
 )
 def test_speech_is_never_taken_for_notes(body):
-    assert read_as_notes((HEAD + body).encode(), "2.md", beside_transcript=True) is None
+    assert read_as_notes((HEAD + body).encode(), "2.md", is_beside=True) is None

@@ -15,6 +15,7 @@ from castsearch.jobs import retry
 from castsearch.jobs.progress import Progress
 from castsearch.jobs.report import Report
 from castsearch.jobs.retry import asks_for_a_pause
+from castsearch.sources.details import language_columns
 from castsearch.sources.feeds.backlog import queue_chosen
 from castsearch.stages.fingerprint.backfill import open_screen
 from castsearch.store import episodes, problems, segments, shows
@@ -218,8 +219,8 @@ def _keeps_old(connection: Connection, file: LinkedFile, text: Text, report: Rep
 
 
 def _store_text(connection: Connection, episode_id: int, show: Show, text: Text) -> bool:
-    follows_show = "language" in show.edited or text.language == show.language
-    episodes.update(connection, episode_id, language=None if follows_show else text.language, wants_transcription=False)
+    language = language_columns(show, text.language, text.segments)
+    episodes.update(connection, episode_id, **language, wants_transcription=False)
     return store_transcript(connection, episode_id, text.segments, "publisher", text.words)
 
 
@@ -252,7 +253,7 @@ def _failure_lines(failed: Sequence[tuple[LinkedFile, CastsearchError]]) -> Iter
 
 def _read(kind: str, fetched: Fetched, link: TranscriptLink) -> Text | tuple[Chapter, ...]:
     if kind != TRANSCRIPT:
-        return read_chapters(fetched.body)
-    transcript = read_linked_transcript(fetched.body, link)
+        return read_chapters(fetched.body, fetched.charset)
+    transcript = read_linked_transcript(fetched.body, link, fetched.charset)
     parts = cut_into_segments(transcript.cues)
     return Text(parts, language_code(link.language or transcript.language), of_words(part.text for part in parts))

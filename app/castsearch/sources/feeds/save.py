@@ -13,6 +13,7 @@ from castsearch.identity.plan import Doubt
 from castsearch.identity.screen import hold, words_of
 from castsearch.jobs import retry
 from castsearch.jobs.report import Report
+from castsearch.sources.details import columns_of
 from castsearch.sources.feeds.backlog import choose_latest, queue_chosen
 from castsearch.store import episodes, problems, shows
 from castsearch.store.database import Connection
@@ -23,6 +24,8 @@ from castsearch.store.sources.feeds import StoredFeed
 from castsearch.store.sources.holds import Cause
 from castsearch.store.tables import now
 from castsearch.text.languages import language_code
+from castsearch_ingest.details.record import Details
+from castsearch_ingest.details.videos import video_page
 from castsearch_ingest.feeds.concealment import Concealer
 from castsearch_ingest.feeds.crawl import BackCatalogue, Front
 from castsearch_ingest.feeds.identity import Sighting, distinct, link_key, sighting
@@ -211,20 +214,16 @@ def _digest(concealer: Concealer, item: Item) -> str:
 
 
 def _episode(feed: StoredFeed, concealer: Concealer, item: Item) -> dict[str, Any]:
-    shown = concealer.clean(item)
-    return {
-        "title": shown.title,
-        "published": item.published,
-        "description": shown.description or None,
-        "link": shown.link,
-        "artwork_url": shown.artwork_url,
-        "duration": item.duration,
-        "audio_url": item.audio_url,
-        "audio_is_secret": concealer.audio_is_secret(item.audio_url),
-        "private": item.blocked and (feed.private or "private" not in feed.edited),  # Unless declared public.
-        "people": [asdict(person) for person in item.persons] or None,
-        "publisher_chapters": [asdict(chapter) for chapter in item.chapters] or None,
-    }
+    details = Details(
+        *(item.title, item.published, item.description, item.persons),
+        chapters=item.chapters,
+        link=item.link,
+        artwork_url=item.artwork_url,
+        audio_url=item.audio_url,
+        video_url=video_page(concealer.link(item.link) or ""),
+    )
+    is_blocked = item.blocked and (feed.private or "private" not in feed.edited)  # Unless declared public.
+    return columns_of(details, concealer) | {"duration": item.duration, "private": is_blocked}
 
 
 def _update_episode(connection: Connection, row: StoredItem, item: Item, fields: dict[str, Any]) -> bool:

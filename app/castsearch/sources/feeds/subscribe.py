@@ -108,7 +108,10 @@ def _visit(run: FeedRun, options: AddOptions, address: Address) -> FeedPages | l
     fetched = run.fetcher.get(address.url, crawler.access)
     if address.listed_as is None and is_opml(fetched.body):
         # A list on the web is a stranger's text: its addresses get no more trust than a feed's links do.
-        return [Address(outline.url, address.typed_url, outline.title) for outline in read_opml(fetched.body)]
+        return [
+            Address(outline.url, address.typed_url, outline.title)
+            for outline in read_opml(fetched.body, fetched.charset)
+        ]
     front = crawler.find(address.url, fetched)
     pages = FeedPages(front, crawler.read_older(front.feed.older_pages, map(sighting, front.feed.items)))
     with run.archive.database.read() as connection:

@@ -20,10 +20,11 @@ from castsearch.sources.folders.changes import (
     folder_inode,
     look_for_unlisted,
 )
+from castsearch.sources.folders.grouping import Group
 from castsearch.sources.folders.homes import Homes
 from castsearch.sources.folders.names import Kind, printable
 from castsearch.sources.folders.read import ReadGroup, read_group
-from castsearch.sources.folders.scan import Group, Listing
+from castsearch.sources.folders.scan import Listing
 from castsearch.sources.folders.write import STAGE, EpisodeWriter
 from castsearch.stages.fingerprint.backfill import open_screen
 from castsearch.store import problems
@@ -121,9 +122,23 @@ class _Storing:
                 described = homes.describe({each.folder for each in (*sources, *seen)})
                 for new, old in sorted(moved_folders(described, self._known.lived_in, actions).items()):
                     homes.take_over(Path(new), Path(old), described[old].show_id)
+            self._report.notes += self._left_over(actions)
             for files_seen, action in actions.items():
                 self._free_names(connection, files_seen, action.follows)
         return actions
+
+    def _left_over(self, actions: dict[Seen, Action]) -> Iterator[str]:
+        """Name the episodes whose files have all become part of another. Only the owner removes one."""
+        heirs = {new: action.follows.episode_id for new, action in actions.items() if action.follows}
+        followed = set(heirs.values())
+        left = [
+            f"{old.episode_id} (now {heir})"
+            for new, heir in heirs.items()
+            for old in self._known.at_place(new)
+            if old.episode_id not in followed and not old.is_removed and old.files.items() <= new.files.items()
+        ]
+        if left:
+            yield f"These episodes' files have joined others, so you may remove them: {', '.join(left)}."
 
     def _free_names(self, connection: Connection, new: Seen, own: Known | None) -> None:
         changes = self._changes

@@ -14,13 +14,15 @@ from castsearch.identity.fingerprints import Fingerprint, of_words
 from castsearch.identity.plan import Known, Presence, Seen
 from castsearch.identity.screen import unpacked
 from castsearch.identity.sound import of_sound
-from castsearch.sources.folders.names import Kind, date_of, kind_of, printable
+from castsearch.sources.folders.grouping import Group
+from castsearch.sources.folders.names import Kind, kind_of, printable
 from castsearch.sources.folders.read import ReadGroup
-from castsearch.sources.folders.scan import Group, Listing, inode_of, mark_of
+from castsearch.sources.folders.scan import Listing, inode_of, mark_of
 from castsearch.store.database import Connection
 from castsearch.store.sources import fingerprints as stored_fingerprints
 from castsearch.store.sources import holds
 from castsearch.store.sources.files import KnownFile
+from castsearch_ingest.details.file_names import date_in_name
 
 Place = tuple[str, str]  # A folder and a stem.
 
@@ -60,7 +62,8 @@ def find_changes(
                 changes.groups.append(group)
                 continue
             first = before[0]
-            is_retried = bool(retried) and any(printable(group.folder / each.name) in retried for each in group.files)
+            paths = (printable(group.folder / each.name) for each in (*group.files, *group.side_files))
+            is_retried = bool(retried) and any(path in retried for path in paths)
             is_same = not is_retried and (first.episode_id or not again) and _is_same(group, before, changes.touched)
             changes.presence[folder, group.stem] = Presence.HERE if is_same else _presence(before, any_left=True)
             if is_same:
@@ -72,6 +75,8 @@ def find_changes(
 
 def _is_same(group: Group, rows: Sequence[KnownFile], touched: list[KnownFile]) -> bool:
     """A file is opened only if its time or inode differs. A removed one is then read, as it may lack a fingerprint."""
+    if group.stamp != rows[0].stamp:
+        return False
     if set(map(mark_of, group.files)) == set(map(mark_of, rows)):
         touched += rows if rows[0].gone else []
         return True
@@ -132,7 +137,7 @@ def describe_known(connection: Connection, changes: Changes, wanted: Collection[
                 stem=stem,
                 files={row.name: row.digest for row in rows},
                 inodes=frozenset(row.inode for row in rows),
-                date=None if is_here else date_of(stem),
+                date=None if is_here else date_in_name(stem),
                 content={} if is_here else _content_of(rows, content[standing.id]),
                 episode_id=standing.id,
                 presence=presence,
@@ -167,7 +172,7 @@ def describe_seen(
         stem=group.stem,
         files=digests,
         inodes=frozenset(file.inode for file in group.files),
-        date=date_of(group.stem),
+        date=date_in_name(group.stem),
         content=content,
         may_be_copy=not (has_show or is_upload),
         replaces=is_upload,  # Otherwise it would have got another name.

@@ -7,9 +7,9 @@ from typing import Any
 
 from castsearch.identity.folder_moves import KnownFolder
 from castsearch.sources.folders.changes import folder_inode
+from castsearch.sources.folders.grouping import Group
 from castsearch.sources.folders.names import printable
-from castsearch.sources.folders.scan import Group
-from castsearch.store import shows
+from castsearch.store import episodes, shows
 from castsearch.store.database import Connection
 from castsearch.store.shows import Show
 from castsearch.store.sources import folders, holds
@@ -37,12 +37,31 @@ class Homes:
         return self._shows[show_id]
 
     def show_for(self, group: Group) -> Show:
-        """The one that the owner named, or the folder's own, which is made if there is none."""
+        """The one that the owner named, or the folder's, which is made if there is none."""
         if named := self.options_for(group).get("show_id"):
             return self.show(named)
         if (folder := group.folder) not in self._show_ids:
-            self._show_ids[folder] = folders.show_of(self._connection, folder) or self._create_show(folder)
+            self._show_ids[folder] = self._show_at(folder) or self._join_home(group) or self._create_show(folder)
         return self.show(self._show_ids[folder])
+
+    def is_private_alone(self, group: Group) -> bool:
+        """Whether the owner added this very episode as private, by its file or by its own folder."""
+        if not self.options_for(group).get("private"):
+            return False
+        is_inherited = folders.options_at(self._connection, group.folder.parent).get("private")
+        return group.is_named or (not is_inherited and folders.shares_show(self._connection, group.folder))
+
+    def gather(self, group: Group, show: Show) -> Show:
+        """Return the show for an episode whose own folder the first release made a show of, unless that was edited."""
+        if group.home is None or self._show_at(group.folder) != show.id:
+            return show
+        given = folders.options_at(self._connection, group.folder)
+        is_as_made = all(getattr(show, name) == given.get(name) for name in show.edited)
+        home_id = self._show_at(group.home)
+        is_open = not (home_id and self.show(home_id).removed)
+        if is_as_made and is_open and len(episodes.ids_of_show(self._connection, show.id)) == 1:
+            return self.show(self._join_home(group) or show.id)
+        return show
 
     def is_in_doubt(self, folder: Path) -> bool:
         """Whether it may be, or lie in, a private show's folder that was renamed with none of its episodes in it.
@@ -69,9 +88,35 @@ class Homes:
     def take_over(self, new: Path, old: Path, show_id: int) -> None:
         """Give a folder the show of the one that it was, unless that would bring a public show into a private place."""
         show = self.show(show_id)
-        if show.private or show.removed or not self._is_private(new):
+        home = next(
+            (each for each in old.parents if (known := self.before.get(str(each))) and known.show_id == show_id), None
+        )
+        has_left_home = home is not None and home.exists() and not new.is_relative_to(home)
+        if show.private or show.removed or not (self._is_private(new) or has_left_home):
             folders.set_show(self._connection, new, show_id, folder_inode(new))
+            if home and not home.exists():
+                self._move_home(new, old.relative_to(home), show_id)
         self._carry_privacy(old, new)
+
+    def _move_home(self, new: Path, inside: Path, show_id: int) -> None:
+        """Give its show to the new place of a folder of episodes' folders, which may have no files to tell it by."""
+        if new.parts[-len(inside.parts) :] == inside.parts:
+            home = new.parents[len(inside.parts) - 1]
+            if home not in self._were_there:
+                folders.set_show(self._connection, home, show_id, folder_inode(home))
+
+    def _join_home(self, group: Group) -> int | None:
+        """Put an episode's own folder into the show around it, unless it has other options or other privacy."""
+        home, folder, connection = group.home, group.folder, self._connection
+        if home is None or folders.options_at(connection, folder) != folders.options_at(connection, home):
+            return None
+        if self._is_private(folder) != self._is_private(home):
+            return None
+        show_id = self._show_at(home) or self._create_show(home)
+        if self._is_private(folder) and not self.show(show_id).private and self._show_at(folder):
+            return None
+        folders.set_show(connection, folder, show_id, folder_inode(folder))
+        return show_id
 
     def _carry_privacy(self, old: Path, new: Path) -> None:
         """A private tree that has moved stays private, also for the folders that appear in it later."""

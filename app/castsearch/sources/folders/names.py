@@ -1,31 +1,33 @@
-"""What a file's name tells: its kind, its title and its date."""
+"""What a file's name tells: its kind, and whether it can be used as it is."""
 
 import mimetypes
 import os
 import re
 import unicodedata
-from contextlib import suppress
-from datetime import UTC, datetime
 from enum import Enum, auto
 from pathlib import Path
+
+from castsearch_ingest.details.side_files import Role, side_file_name
 
 
 class Kind(Enum):
     AUDIO = auto()
     TRANSCRIPT = auto()
     UNKNOWN = auto()  # It counts if it turns out to hold timed speech.
-    DOCUMENT = auto()  # It may be a transcript, but not in a form that can be read.
+    SIDE = auto()  # It describes an episode.
     OTHER = auto()
 
 
-_CAPTION_EXTENSIONS = "vtt webvtt srt sbv ttml dfxp ctm stm"
+_CAPTION_EXTENSIONS = "vtt webvtt srt sbv ttml dfxp ctm stm ass ssa lrc srv1 srv2 srv3 json3 eaf textgrid"
+_DOCUMENT_EXTENSIONS, _MARKDOWN_EXTENSIONS = "docx rtf pdf", "md markdown mdx"
+_OTHER_DOCUMENT_EXTENSIONS = "doc odt pages"
 _EXTENSIONS = {
     Kind.AUDIO: "mp3 m4a m4b aac ogg oga opus flac wav aif aiff wma mp2 mka amr caf spx au sph 3gp "
     "ac3 ape wv w64 mp4 m4v mov mkv webm avi mpg mpeg m2ts wmv flv ogv",
-    Kind.TRANSCRIPT: f"{_CAPTION_EXTENSIONS} json txt text md markdown html htm xhtml xml tsv csv",
-    Kind.DOCUMENT: "pdf doc docx odt rtf pages",
+    Kind.TRANSCRIPT: f"{_CAPTION_EXTENSIONS} {_DOCUMENT_EXTENSIONS} {_MARKDOWN_EXTENSIONS} "
+    "json txt text html htm xhtml xml tsv csv",
     Kind.OTHER: "bak old orig tmp temp part partial crdownload swp log opml rss atom rttm m3u m3u8 pls cue nfo ini db "
-    "jsonl yaml yml toml url lnk md5 sha256 webp heic psd description",
+    f"jsonl yaml yml toml url lnk md5 sha256 webp heic psd {_OTHER_DOCUMENT_EXTENSIONS}",
 }
 _KINDS = {extension: kind for kind, extensions in _EXTENSIONS.items() for extension in extensions.split()}
 AUDIO_EXTENSIONS = _EXTENSIONS[Kind.AUDIO].split()
@@ -41,13 +43,6 @@ _CAPTIONS = _CAPTION_EXTENSIONS.split()  # Speech, even if it is called "Copyrig
 _OTHER_TRACK = re.compile(r"(?:.*\.)?chapters|.+\.meta(?:data)?", re.IGNORECASE)
 _LONGEST_NAME = 200  # Bytes.
 _SYSTEM_FOLDERS = {"__MACOSX", "__pycache__", "@eaDir", "#recycle", "$RECYCLE.BIN", "lost+found", "node_modules"}
-_DATE = re.compile(
-    r"(\d{4}-\d\d-\d\d)(?!\d)"
-    r"(?:(?:[T _-]| - | at )([01]\d|2[0-3]|\d(?=[:.h]\d\d))(?:[:._h-]?([0-5]\d)(?:[:._m-]?([0-5]\d))?|(?<=T\d\d)|h)"
-    r"(?:[ _-]?([ap])m|(Z|\+\d\d:?\d\d|-\d\d:\d\d))?(?![^\W_]))?",
-    re.IGNORECASE,
-)
-_YEAR_AFTER_DATE = re.compile(r"[\d-]{10}(?:[ _-]| - )(\d{4})[ _-]+[^\W\d]")
 
 
 def split_name(name: str) -> tuple[str, str]:
@@ -61,6 +56,8 @@ def kind_of(name: str) -> Kind:
     stem, extension = split_name(name)
     if is_hidden(name):
         return Kind.OTHER
+    if side_file_name(name):
+        return Kind.SIDE
     kind = _KINDS.get(extension) if extension else Kind.TRANSCRIPT
     if kind is not Kind.AUDIO and (_OTHER_TRACK if extension in _CAPTIONS else _ABOUT_THE_FOLDER).fullmatch(stem):
         return Kind.OTHER
@@ -68,6 +65,25 @@ def kind_of(name: str) -> Kind:
         media_type = mimetypes.types_map.get(f".{extension}", "")
         return Kind.OTHER if media_type.startswith(("image/", "font/", "video/", "audio/")) else Kind.UNKNOWN
     return kind
+
+
+def side_file_of(name: str) -> tuple[str, Role]:
+    """Return the stem of a side file's episode, and its role."""
+    stem, role = side_file_name(name) or ("", Role.UNUSED)
+    return unicodedata.normalize("NFC", stem), role
+
+
+def is_document(name: str) -> bool:
+    return split_name(name)[1] in _DOCUMENT_EXTENSIONS.split()
+
+
+def is_other_document(name: str) -> bool:
+    """Whether it may be a transcript, but in a form that cannot be read."""
+    return split_name(name)[1] in _OTHER_DOCUMENT_EXTENSIONS.split()
+
+
+def is_markdown(name: str) -> bool:
+    return split_name(name)[1] in _MARKDOWN_EXTENSIONS.split()
 
 
 def is_hidden(name: str) -> bool:
@@ -82,16 +98,3 @@ def safe_name(text: str) -> str:
     """One file name that any system accepts, and that is neither hidden nor too long."""
     name = re.sub(r'[\x00-\x1f\x7f-\x9f/\\:*?"<>|]', "_", text).encode(errors="replace")[:_LONGEST_NAME]
     return name.decode(errors="ignore").strip(". ~") or "Untitled"
-
-
-def date_of(stem: str) -> datetime | None:
-    """From a YYYY-MM-DD at the start, with the time if one follows. It is in UTC unless it names an offset."""
-    if found := _DATE.match(stem):
-        day, hour, minute, second, half, zone = found.groups("")
-        if (year := _YEAR_AFTER_DATE.match(stem)) and abs(int(year[1]) - int(day[:4])) <= 1:
-            hour = minute = second = half = zone = ""  # "2024-01-05 2023 in review" was not said at 20:23.
-        hours = int(hour) % 12 + 12 * (half in "pP") if half else int(hour or 0)
-        with suppress(ValueError, OverflowError):
-            moment = f"{day}T{hours:02}:{minute or '00'}:{second or '00'}{zone.upper() or 'Z'}"
-            return datetime.fromisoformat(moment).astimezone(UTC)
-    return None

@@ -7,6 +7,7 @@ together, say the same, or the owner asked for it.
 import filecmp
 import itertools
 import re
+import shutil
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -21,18 +22,27 @@ from castsearch.jobs.progress import Progress
 from castsearch.jobs.report import AddOptions, Report
 from castsearch.jobs.scratch import scratch_folder
 from castsearch.sources.folders.add import add_files
-from castsearch.sources.folders.names import Kind, kind_of, safe_name, split_name
+from castsearch.sources.folders.grouping import File, grouped
+from castsearch.sources.folders.names import Kind, kind_of, safe_name, side_file_of, split_name
 from castsearch.sources.folders.options import named_show
-from castsearch.sources.folders.scan import File, grouped
 from castsearch.stages.erase import UPLOADS_LOCK, delete_removed_uploads
 from castsearch.store import listings
 from castsearch.store.sources import files, holds
+from castsearch_ingest.details.file_names import family
+from castsearch_ingest.details.side_files import Role, read_as_notes, read_side_file
 from castsearch_ingest.errors import BadInput
 from castsearch_ingest.transcripts import LARGEST_TRANSCRIPT, read_transcript
 
 LARGEST_UPLOAD = 4 * 2**30
 _DEFAULT_SHOW = "Uploads"
 _MOST_NOTED = 5
+# A side file is kept under its episode's name, so that it goes with no other.
+_SIDE_SUFFIXES = {
+    Role.CHAPTERS: ".chapters.txt",
+    Role.NOTES: ".shownotes.md",
+    Role.METADATA: ".info.json",
+    Role.DESCRIPTION: ".description",
+}
 
 
 @dataclass(frozen=True)
@@ -48,6 +58,9 @@ class _Upload:
     @property
     def is_audio(self) -> bool:
         return _is_audio(self.name)
+
+
+_Sides = dict[_Upload, dict[Role, _Upload]]
 
 
 def add_upload(archive: Archive, name: str, stream: BinaryIO, options: AddOptions, replaces: bool = False) -> Report:
@@ -76,9 +89,10 @@ def add_uploads(
                 uploads.append(upload)
             except BadInput as error:
                 report.failures.append(f"{upload.name}: {error}")
+        uploads, sides = _part_side_files(uploads, report)
         if uploads:
             with archive.database.lock(UPLOADS_LOCK, wait=True):
-                paths = _place_all(archive, uploads, folder, replaces)
+                paths = _place_all(archive, uploads, sides, folder, replaces)
                 # "Everyone" is said of what is new. It publishes no episode that a file joins.
                 hiding = replace(options, private=options.private or None)
                 report.absorb(add_files(archive, paths, hiding, Progress()))
@@ -100,11 +114,37 @@ def _receive(stream: BinaryIO, upload: _Upload) -> None:
 
         for _ in read_whole(upload.received, SPEECH_RATE):
             pass
+    elif kind_of(upload.name) is Kind.SIDE:
+        read_side_file(upload.received.read_bytes(), side_file_of(upload.name)[1])
     else:
         read_transcript(upload.received.read_bytes(), upload.suffix)
 
 
-def _place_all(archive: Archive, uploads: Sequence[_Upload], folder: Path, replaces: bool) -> list[Path]:
+def _part_side_files(uploads: Sequence[_Upload], report: Report) -> tuple[list[_Upload], _Sides]:
+    """Return the transcripts and recordings, and what describes each."""
+    speech, sides, placed = [], _Sides(), set()
+    by_name = defaultdict(list)
+    for upload in uploads:
+        by_name[upload.name].append(upload)
+    for group in grouped(Path(), [_listed(name) for name in by_name]):
+        members = [upload for file in group.files if file.kind is not Kind.SIDE for upload in by_name[file.name]]
+        notes = [each for each in members if _is_notes(each)] if len(members) > 1 else []
+        notes = notes if len(notes) < len(members) else []
+        speech += (own := [each for each in members if each not in notes])
+        roles = {side_file_of(file.name)[1]: by_name[file.name][0] for file in group.side_files}
+        placed |= {file.name for file in group.side_files}
+        if own and len({each.name for each in own}) == len(own):  # Or it is not known which of them is described.
+            sides[own[0]] = roles | ({Role.NOTES: notes[0]} if notes else {})
+    lone = (name for name in by_name if kind_of(name) is Kind.SIDE and name not in placed)
+    report.failures += [f"{name}: it describes an episode; upload it together with that" for name in lone]
+    return speech, sides
+
+
+def _is_notes(upload: _Upload) -> bool:
+    return not upload.is_audio and bool(read_as_notes(upload.received.read_bytes(), upload.name, is_beside=True))
+
+
+def _place_all(archive: Archive, uploads: Sequence[_Upload], sides: _Sides, folder: Path, replaces: bool) -> list[Path]:
     delete_removed_uploads(archive)
     folder.mkdir(exist_ok=True)
     present: dict[str, set[str]] = defaultdict(set)  # By beginning, since only those can be one episode.
@@ -114,7 +154,11 @@ def _place_all(archive: Archive, uploads: Sequence[_Upload], folder: Path, repla
     for stem, together in _episodes_among(uploads):
         for names in _name_choices(stem, together):
             joined = _joined_by(names, set().union(*(present[_beginning(name)] for name in names)))
-            replaced = [name for name in joined if any(each.is_audio == _is_audio(name) for each in together)]
+            replaced = [
+                name
+                for name in joined
+                if kind_of(name) is not Kind.SIDE and any(each.is_audio == _is_audio(name) for each in together)
+            ]
             is_asked_for = replaces and not any(folder / name in paths for name in joined)
             if not joined or is_asked_for or _are_versions(together, names, folder, replaced):
                 break
@@ -125,6 +169,9 @@ def _place_all(archive: Archive, uploads: Sequence[_Upload], folder: Path, repla
         for upload, name in zip(together, names, strict=True):
             paths.append(upload.received.replace(folder / name))
             present[_beginning(name)].add(name)
+            for role, side in sides.get(upload, {}).items():
+                if role in _SIDE_SUFFIXES:
+                    shutil.copyfile(side.received, folder / (split_name(name)[0] + _SIDE_SUFFIXES[role]))
     return paths
 
 
@@ -155,7 +202,11 @@ def _name_choices(stem: str, together: Sequence[_Upload]) -> Iterator[list[str]]
 def _joined_by(names: Sequence[str], present: set[str]) -> set[str]:
     """Return the files that would be in one episode with these, or that these would move to another."""
     before, after = (
-        {file.name: group.stem for group in grouped(Path(), list(map(_listed, each))) for file in group.files}
+        {
+            file.name: group.stem
+            for group in grouped(Path(), list(map(_listed, each)))
+            for file in (*group.files, *group.side_files)
+        }
         for each in (sorted(present), sorted(present.union(names)))
     )
     stems = {after[name] for name in names}
@@ -212,7 +263,7 @@ def _is_audio(name: str) -> bool:
 
 
 def _beginning(name: str) -> str:
-    return split_name(name)[0][:1].casefold()
+    return family(split_name(name)[0])
 
 
 def _listed(name: str) -> File:

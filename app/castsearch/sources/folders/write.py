@@ -1,7 +1,7 @@
 """Carry out the plan for one group of files: make or update its episode, and record the files."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -10,10 +10,11 @@ from castsearch.identity.plan import Action, Doubt, Known, Seen
 from castsearch.identity.screen import hold, keep
 from castsearch.jobs import retry
 from castsearch.jobs.report import Report
+from castsearch.sources.details import columns_of, language_columns
 from castsearch.sources.folders.homes import Homes
 from castsearch.sources.folders.names import printable
 from castsearch.sources.folders.read import ReadGroup
-from castsearch.store import episodes, problems
+from castsearch.store import episodes, problems, shows
 from castsearch.store.database import Connection
 from castsearch.store.derived import recordings
 from castsearch.store.episodes import Episode
@@ -22,6 +23,7 @@ from castsearch.store.sources import files, holds
 from castsearch.store.sources.files import KnownFile
 from castsearch.store.sources.holds import Cause
 from castsearch.transcripts.save import store_transcript
+from castsearch_ingest.details.record import NOTHING
 from castsearch_ingest.errors import BadInput
 
 STAGE = "file"
@@ -46,7 +48,7 @@ class EpisodeWriter:
         episode_id, doubts = None, list(action.doubts)
         if action.follows:
             episode_id = action.follows.episode_id
-            self._follow(reading, seen, action.follows)
+            self._follow(reading, seen, action.follows, is_upgrade=any(row.stamp is None for row in replaced))
         elif action.copies:
             episode_id = action.copies.episode_id
             self.report.unchanged += not action.copies.is_removed
@@ -62,6 +64,7 @@ class EpisodeWriter:
             self._new_rows += (
                 {"folder": seen.folder, "name": file.name, "stem": seen.stem, "digest": seen.files[file.name]}
                 | {"size": file.size, "modified": file.modified, "inode": file.inode, "episode_id": episode_id}
+                | {"stamp": reading.group.stamp}
                 for file in reading.group.files
                 if file.name in seen.files
             )
@@ -77,14 +80,13 @@ class EpisodeWriter:
         show, options = self.homes.show_for(reading.group), self.homes.options_for(reading.group)
         if show.removed:
             return None
-        is_named = any(file.is_named for file in reading.group.files)
-        private = is_named and bool(options.get("private")) and not show.private
+        private = not show.private and self.homes.is_private_alone(reading.group)
         episode_id = episodes.create(self.connection, show.id, **_fields(reading, show, options), private=private)
         self._store_content(episode_id, reading, seen, is_other_sound=True)
         self.report.added += 1
         return episode_id
 
-    def _follow(self, reading: ReadGroup, seen: Seen, old: Known) -> None:
+    def _follow(self, reading: ReadGroup, seen: Seen, old: Known, is_upgrade: bool) -> None:
         if old.is_removed:  # It stays out, but from now on is recognised in whatever form.
             for kind, fingerprint in seen.content.items():
                 if fingerprint and not old.content.get(kind):
@@ -93,18 +95,28 @@ class EpisodeWriter:
         episode = episodes.get(self.connection, old.episode_id)
         assert episode is not None
         show = self._show_after_move(reading, old, episode)
+        is_gathered = is_upgrade and show.id == episode.show_id
+        show = self.homes.gather(reading.group, show) if is_gathered else show
         changed = move_to_show(self.connection, episode, self.homes.show(episode.show_id), show)
+        if changed and is_gathered:
+            shows.delete_if_unused(self.connection, episode.show_id)
+        if episode.transcript_origin == "speech" and set(seen.files.values()) <= set(old.files.values()):
+            reading = replace(reading, segments=[])  # These are the files that it was transcribed in spite of.
         fields = _fields(reading, show, self.homes.options_for(reading.group))
         if not reading.audio and episode.audio_path not in {str(Path(old.folder, name)) for name in old.files}:
             del fields["audio_path"]  # It lies with another copy of the episode's files.
         is_other_sound = _is_other_sound(reading, seen, old)
         if not reading.segments and episode.transcript_origin:
             # The text stays when its file is broken or gone. What was recognised from other audio is made again.
-            del fields["language"], fields["wants_transcription"]
+            del fields["language"], fields["language_is_guess"], fields["wants_transcription"]
             if episode.transcript_origin == "file":
-                del fields["title"], fields["published"]
+                fields = {name: fields[name] for name in fields.keys() - columns_of(NOTHING)}
             elif is_other_sound:
                 fields |= {"wants_transcription": True, "transcript_digest": None}
+        if any(file.name in reading.failures for file in reading.group.side_files):  # What it said before still holds.
+            fields = {
+                name: fields[name] for name in fields if name not in columns_of(NOTHING) or not getattr(episode, name)
+            }
         changed |= episodes.update(self.connection, episode.id, **fields)
         if is_other_sound:
             recordings.mark_stale(self.connection, episode.id)
@@ -128,7 +140,7 @@ class EpisodeWriter:
         return bool(reading.segments) and store_transcript(self.connection, episode_id, reading.segments, "file", words)
 
     def _note_failures(self, reading: ReadGroup, episode_id: int | None) -> None:
-        for file in reading.group.files if reading.failures or self.failed else ():
+        for file in (*reading.group.files, *reading.group.side_files) if reading.failures or self.failed else ():
             path = printable(reading.group.folder / file.name)
             if cause := reading.failures.get(file.name):
                 retry.FILES.record(self.connection, STAGE, BadInput(cause), path, None, episode_id, subject=path)
@@ -145,11 +157,9 @@ def move_to_show(connection: Connection, episode: Episode, old: Show, new: Show)
 
 
 def _fields(reading: ReadGroup, show: Show, options: dict[str, Any]) -> dict[str, Any]:
-    language = options.get("language") or (None if "language" in show.edited else reading.language)
     return {
-        "title": reading.title,
-        "published": reading.published,
-        "language": None if language == show.language else language,
+        **columns_of(reading.details),
+        **language_columns(show, reading.details.language, reading.segments, options.get("language")),
         "audio_path": str(reading.audio) if reading.audio else None,
         "wants_transcription": not reading.segments,
     }

@@ -22,7 +22,10 @@ _episode, _show = episodes.table.c, shows.table.c
 _PRESENT = listings.visible(owner=True)
 _WAITING = (_episode.wants_transcription & _episode.transcript_digest.is_(None)) | _episode.transcribe_again
 _KEPT = _episode.audio_path.is_not(None) | _show.keep_audio | _episode.audio_is_secret
-_PUBLISHERS = _episode.transcript_origin == "publisher"
+# Its text came with a link to its sound. A copy of the owner's file stays when the file goes.
+_LINKED = (_episode.transcript_origin == "publisher") | (
+    (_episode.transcript_origin == "file") & table.c.source_stamp.is_(None)
+)
 _NEWEST_FIRST = (_episode.published.desc().nulls_last(), _episode.id.desc())
 _EPISODES = sa.select(
     *(column for column in _episode if column.name != "duration"),
@@ -58,7 +61,7 @@ def needing_a_copy(connection: sa.Connection, *, transcribing: bool) -> list[Rec
     """Whether or not they have one. Downloads that we will transcribe come first, since they may soon be gone."""
     urgent = _WAITING if transcribing else sa.false()
     remote = _episode.audio_path.is_(None)
-    chosen = _EPISODES.where(_PRESENT, ~remote | (_episode.audio_url.is_not(None) & (urgent | (_KEPT & _PUBLISHERS))))
+    chosen = _EPISODES.where(_PRESENT, ~remote | (_episode.audio_url.is_not(None) & (urgent | (_KEPT & _LINKED))))
     urgency = sa.case((urgent & remote, 0), (urgent, 1), else_=2)
     return read_all(Recording, connection.execute(chosen.order_by(urgency, *_NEWEST_FIRST)))
 
@@ -81,7 +84,7 @@ def waiting_ids(connection: sa.Connection) -> list[int]:
 def unwanted(connection: sa.Connection) -> list[int]:
     """Episodes whose copy can go: they were removed, or their text and sound both come from the publisher."""
     chosen = sa.select(table.c.episode_id).select_from(table.join(episodes.table).join(shows.table))
-    return list(connection.scalars(chosen.where(~_PRESENT | (_PUBLISHERS & ~_KEPT & ~_WAITING))))
+    return list(connection.scalars(chosen.where(~_PRESENT | (_LINKED & ~_KEPT & ~_WAITING))))
 
 
 def save(connection: sa.Connection, episode_id: int, duration: int, source_stamp: str | None) -> None:

@@ -73,8 +73,10 @@ def exchange(connection: sa.Connection, one_id: int, other_id: int) -> bool:
 
 
 def set_audio_urls(connection: sa.Connection, urls: Mapping[int, str | None]) -> None:
+    """The owner's own links stay."""
     if urls:
-        relink = episodes.table.update().where(_episode.id == sa.bindparam("episode"))
+        is_the_feeds = ~sa.cast(_episode.edited, sa.Text).contains('"audio_url"')
+        relink = episodes.table.update().where(_episode.id == sa.bindparam("episode"), is_the_feeds)
         connection.execute(relink, [{"episode": episode_id, "audio_url": url} for episode_id, url in urls.items()])
 
 

@@ -25,6 +25,7 @@ class _Columns:
     episode_id: Annotated[int | None, column(references="episodes.id", index=True)]  # Null until they make one.
     inode: int | None
     gone: Flag  # A scan has found it missing. The row stays, since the file may turn up elsewhere.
+    stamp: int | None  # Of how it was read, and with which side files. Null if by the first release.
 
 
 class KnownFile(NamedTuple):
@@ -36,6 +37,7 @@ class KnownFile(NamedTuple):
     inode: int | None
     digest: str
     gone: bool
+    stamp: int | None
     episode_id: int  # 0 while it has no episode.
     show_id: int
     removed: bool | None

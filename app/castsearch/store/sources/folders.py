@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import sqlalchemy as sa
 
-from castsearch.store.records import column, read_all, table_of
+from castsearch.store.records import Flag, column, read_all, table_of
 from castsearch.store.sources.files import inside
 from castsearch.store.tables import FilePath
 
@@ -19,6 +19,7 @@ class AddedPath:
     show_id: Annotated[int | None, column(references="shows.id")]
     language: str | None
     private: bool | None
+    with_documents: Flag  # The first release passed over Word and PDF files, so an upgrade must not publish them.
 
 
 added_paths = table_of("added_paths", AddedPath)
@@ -46,6 +47,10 @@ def remember(connection: sa.Connection, path: Path, is_folder: bool, options: di
         connection.execute(added_paths.update().where(inside(added_paths.c.path, path)).values(options))
 
 
+def take_documents(connection: sa.Connection, path: Path) -> None:
+    connection.execute(added_paths.update().where(added_paths.c.path == path).values(with_documents=True))
+
+
 def forget(connection: sa.Connection, path: Path) -> None:
     connection.execute(added_paths.delete().where(added_paths.c.path == path))
 
@@ -63,6 +68,15 @@ def options_at(connection: sa.Connection, path: Path) -> dict[str, Any]:
 
 def show_of(connection: sa.Connection, folder: Path) -> int | None:
     return connection.scalar(sa.select(table.c.show_id).where(table.c.path == folder))
+
+
+def shares_show(connection: sa.Connection, folder: Path) -> bool:
+    """Whether it is an episode's own folder: its show is that of a folder above it."""
+    above = sa.select(table.c.show_id).where(table.c.path.in_(list(folder.parents)))
+    return (
+        connection.scalar(sa.select(table.c.show_id).where(table.c.path == folder, table.c.show_id.in_(above)))
+        is not None
+    )
 
 
 def with_shows(connection: sa.Connection) -> dict[str, Folder]:

@@ -33,7 +33,8 @@ def test_a_private_file_that_is_changed_as_it_moves_is_the_same_private_episode(
     first = ids(archive)["drafts/d"]
     move(top, f"drafts/{name}", f"done/2024-01-01 {name}", after)
     assert rescan(archive).added == 0
-    assert (ids(archive)["done/2024-01-01 d"], list(stored(archive, owner=False))) == (first, ["done/other"])
+    title = "Final" if name == "d.wav" else "2024-01-01 d"
+    assert (ids(archive)[f"done/{title}"], list(stored(archive, owner=False))) == (first, ["done/other"])
 
 
 @pytest.mark.parametrize("cut", [0, 3], ids=["converted", "cut"])

@@ -78,7 +78,7 @@ def test_a_removed_upload_leaves_the_disk_and_later_backups_and_is_held_if_it_re
     upload("a.vtt", talk_vtt(1))
     upload("b.wav", recording(1, tag="Again"))
     assert {name: row.audio_path for name, row in stored(archive, owner=False).items()} == {"Uploads/a": None}
-    assert held(archive) == {"b": "it sounds the same as the removed episode “a”"}
+    assert held(archive) == {"Again": "it sounds the same as the removed episode “a”"}
 
 
 @pytest.mark.parametrize("show", ["diary", " DÍARY ", 1])
