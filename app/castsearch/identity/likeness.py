@@ -11,6 +11,7 @@ import numpy as np
 from castsearch.identity.fingerprints import RUN, Fingerprint, Overlap, overlap
 
 NEIGHBOURS = 16
+SAME_LENGTH_MS = 1_000  # Another format may add a little silence.
 _MOST, _MUCH = 0.5, 0.25  # Half of the runs of four words outlast a change to one word in six; a quarter, one in three.
 _SURE_MARGIN = 8  # Features beyond the lower share, which chance does not give.
 _FEWEST_SAMPLED = 5
@@ -69,6 +70,8 @@ def is_version(
     """
     if new.digest == old.digest:
         return True
+    if new.kind == "sound" and abs(new.length - old.length) > SAME_LENGTH_MS:  # It may share only a jingle.
+        return False
     found = overlap(new, old)
     is_one_word_apart = new.kind == "words" and found.is_whole and found.larger - found.shared <= RUN
     least = _MOST if is_one_word_apart or new.kind == "sound" else _ALL_BUT_A_TOUCH if is_redated else _NEARLY_ALL

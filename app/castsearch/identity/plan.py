@@ -13,7 +13,7 @@ from enum import Enum, auto
 from os.path import basename
 
 from castsearch.identity.fingerprints import Fingerprint, Kind
-from castsearch.identity.likeness import are_alike, are_unlike, are_unrelated, closeness, is_version
+from castsearch.identity.likeness import SAME_LENGTH_MS, are_alike, are_unlike, are_unrelated, closeness, is_version
 from castsearch.identity.lookup import Lookup
 from castsearch.store.sources.holds import Cause
 
@@ -21,7 +21,6 @@ Nearest = Callable[[Fingerprint], Sequence[tuple[int, Fingerprint]]]  # The arch
 
 _CANDIDATES = 4
 _MOST_EQUAL = 20  # Of equal files, so many are looked at, the guarded ones first.
-_SHORTER_BY_MS = 1_000
 
 
 class Presence(Enum):
@@ -127,18 +126,12 @@ def plan(known: KnownFiles, seen: Sequence[Seen], nearest: Nearest = lambda _: (
     pairs.by_likeness("words", known, nearest)
     pairs.by_equal(lambda one: _digest_of(one, "sound"))
     pairs.by_likeness("sound", known, nearest)
-    for new in pairs.new_left():
-        pairs.offer(new, (old for old in known.sharing_a_file(new) if not _is_other_text(new, old)))
+    for new in pairs.new_left():  # It shares a file, such as a recording that cannot be decoded.
+        sharing = [old for old in known.at_place(new) if _bytes_of(old) & _bytes_of(new)] + known.sharing_a_file(new)
+        pairs.offer(new, (old for old in sharing if not _is_other_text(new, old)))
     recognised = set(pairs.found)
     untraced = _Untraced([old for old in pairs.old_left() if old.is_hidden and old.presence is not Presence.GONE])
-    came_from = {new.folder: old for new, old in pairs.found.items() if old.folder not in known.lived_in}
-    for new in pairs.new_left():
-        namesakes = [old for old in known.at_place(new) if old.presence is not Presence.GONE]
-        if (fellow := came_from.get(new.folder)) and fellow.folder != new.folder:  # Its whole folder has moved.
-            namesakes = [
-                old for old in known.at_stem(fellow.folder, new.stem) if old.presence is fellow.presence
-            ] + namesakes
-        pairs.offer(new, (old for old in namesakes if _keeps_its_name(new, old, known, nearest)))
+    pairs.by_name(known, nearest)
 
     actions = []
     for new in seen:
@@ -199,6 +192,17 @@ class _Pairs:
                         offers.append((closeness(ours, theirs), old in beside, new, old))
         for _, _, new, old in sorted(offers, key=lambda offer: offer[:2], reverse=True):
             self.offer(new, [old])
+
+    def by_name(self, known: KnownFiles, nearest: Nearest) -> None:
+        """In a folder that has moved as a whole, the names of its former place come first."""
+        fellows = {new.folder: old for new, old in self.found.items() if old.folder not in known.lived_in}
+        for new in self.new_left():
+            namesakes = [old for old in known.at_place(new) if old.presence is not Presence.GONE]
+            if (fellow := fellows.get(new.folder)) and fellow.folder != new.folder:
+                namesakes[:0] = (
+                    old for old in known.at_stem(fellow.folder, new.stem) if old.presence is fellow.presence
+                )
+            self.offer(new, (old for old in namesakes if _keeps_its_name(new, old, known, nearest)))
 
 
 _MARKS: tuple[Callable[[Seen], Hashable], ...] = (
@@ -317,7 +321,7 @@ class _Untraced:
         for kind in new.content:
             yield from (Doubt(Cause.TIMING, old.episode_id) for old in self._unknown[kind][:2] if old is not own)
         if sound := new.content.get("sound"):
-            longer = bisect_right(self._recordings, (sound.length + _SHORTER_BY_MS, 0))
+            longer = bisect_right(self._recordings, (sound.length + SAME_LENGTH_MS, 0))
             for length, episode_id in self._recordings[longer : longer + 2]:
                 if length < 2 * sound.length:
                     yield Doubt(Cause.TIMING, episode_id)

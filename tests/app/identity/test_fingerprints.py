@@ -12,7 +12,8 @@ from castsearch.identity.fingerprints import Fingerprint, of_words, overlap
 from castsearch.identity.likeness import Neighbour, are_alike, gives_away, is_version
 from castsearch.identity.lookup import Lookup
 from castsearch.identity.plan import Known, KnownFiles, Presence, Seen, plan
-from tests.talks import talk
+from castsearch.identity.sound import of_sound
+from tests.talks import recording, talk
 
 quick = settings(max_examples=40, deadline=None, derandomize=True, database=None)
 
@@ -89,6 +90,13 @@ def test_the_uncut_version_of_a_public_episode_is_a_secret():
 def test_texts_made_from_one_template_are_not_versions_of_each_other():
     first, second, *others = (words(talk(0), [f"day{n}"]) for n in range(4))
     assert (is_version(second, first), is_version(second, first, others)) == (True, False)
+
+
+def test_a_recording_that_goes_on_after_another_is_like_it_but_no_version_of_it(tmp_path):
+    for seconds in (4, 6):
+        (tmp_path / f"{seconds}.wav").write_bytes(recording(1, seconds=seconds))
+    short, long = (of_sound(tmp_path / f"{seconds}.wav") for seconds in (4, 6))
+    assert (are_alike(long, short), is_version(long, short)) == (True, False)
 
 
 def test_a_lookup_finds_a_version_without_visiting_all_that_share_an_opening():

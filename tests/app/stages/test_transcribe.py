@@ -179,3 +179,14 @@ def test_a_file_replaced_by_other_audio_is_transcribed_again(archive, castsearch
     write(tmp_path / "a.wav", silence(2))
     work(archive, executor := Remote())
     assert [span[2] for span in executor.spans()] == [pytest.approx(2000, abs=32)]
+
+
+@pytest.mark.only_on("sqlite")
+def test_a_recording_that_turns_out_to_say_a_private_transcript_is_held(facade, tmp_path):
+    facade.add(write(tmp_path / "first" / "talk.wav", about_the_seal()))
+    facade.sync()
+    (tmp_path / "notes.txt").write_text(" ".join(part.text for part in facade.segments(1)))
+    facade.add(tmp_path / "notes.txt", private=True)
+    facade.add(write(tmp_path / "second" / "again.wav", about_the_seal()))
+    assert "Held “again”" in facade.sync().notes[0]
+    assert [(each.id, each.like_id) for each in facade.held()] == [(3, 2)]
