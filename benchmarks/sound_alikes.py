@@ -52,7 +52,7 @@ def collect(folder, data_dir):
         absent = [name for name in names if name not in asked and not archive.search(f'"{name}"', mode="keyword").hits]
         queries += [{"text": name, "group": "absent", "relevant": []} for name in absent[:MOST_ABSENT]]
         snapshot = archive.runtime.live.snapshot(owner=True)
-        segments = {hit.segment_id: hit for hit in archive.every_hit(SearchRequest("-show:none"))}
+        segments = {hit.segment_id: hit for hit in archive.every_hit(SearchRequest("-show:none", ads=True))}
         places = [segments[each] for each in snapshot.catalog.rows["segment_id"].tolist()]
         ids, rng = {hit.episode.title: hit.episode.id for hit in places}, random.Random(0)
         # One episode stands for a small archive: one that has the name, or any if none does.

@@ -16,6 +16,7 @@ from castsearch.cli import (
     search,
     serve,
     speaker,
+    spelling,
     status,
     sync,
     topics,
@@ -84,6 +85,7 @@ main.add_command(review.held)
 main.add_command(library.retry)
 main.add_command(library.dismiss)
 main.add_command(speaker.speaker)
+main.add_command(spelling.spelling)
 main.add_command(export.export)
 main.add_command(chapters.chapters)
 main.add_command(chapters.summary)

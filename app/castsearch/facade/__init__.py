@@ -13,9 +13,22 @@ from castsearch.facade.reviewing import Reviewing
 from castsearch.facade.searching import Searching
 from castsearch.facade.signing_in import SigningIn
 from castsearch.facade.speakers import Speakers
+from castsearch.facade.spellings import CorrectingSpellings
 
 
-class Castsearch(Adding, Operating, Searching, Exploring, Editing, Chapters, Speakers, Reviewing, Alerting, SigningIn):
+class Castsearch(
+    Adding,
+    Operating,
+    Searching,
+    Exploring,
+    Editing,
+    CorrectingSpellings,
+    Chapters,
+    Speakers,
+    Reviewing,
+    Alerting,
+    SigningIn,
+):
     """An open archive, as its owner sees it. Threads may share one.
 
     with Castsearch("archive") as archive:

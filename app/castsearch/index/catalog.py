@@ -15,7 +15,7 @@ import numpy as np
 from castsearch.index.vocabulary import Vocabulary
 from castsearch.text.names import is_name
 
-VERSION = 10  # Raise it when the files, the index schema or the analyser change: caches are then rebuilt.
+VERSION = 11  # Raise it when the files, the index schema or the analyser change: caches are then rebuilt.
 UNDATED = -(2**38)  # Seconds from 1970, before any real date.
 
 TOKEN = np.dtype("<u4")

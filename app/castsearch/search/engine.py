@@ -49,7 +49,13 @@ def search(snapshot: Snapshot, request: SearchRequest) -> SearchAnswer:
         sounds = listen_for(scope, query)
     why_empty = topics.note if request.mode == "topic" and topics.weights is None else None
     note = (
-        query.note or scope.note or (why_empty if why_empty and not hits else _note(listed, bool(hits), offset, unsaid))
+        query.note
+        or scope.note
+        or (
+            why_empty
+            if why_empty and not hits
+            else _note(listed, bool(hits), offset, list(map(query.as_typed, unsaid)))
+        )
     )
     if topics.weights is None and snapshot.space is not None and query.groups:
         topics = _topics_by_proxy(snapshot, query, sounds if scope.is_whole else None) or topics

@@ -6,7 +6,7 @@ from typing import Literal
 
 from castsearch.text.dates import read_period
 from castsearch.text.marks import CAPITALS, DOTTED, JOINED, marked_words
-from castsearch.text.words import fold, is_unspaced, split_words
+from castsearch.text.words import find_words, fold, is_unspaced, lower, split_words
 from castsearch_ingest.errors import BadInput
 
 LONGEST_QUERY = 2_000
@@ -52,6 +52,10 @@ class Query:
     @property
     def words(self) -> list[str]:
         return [word for atom in self.atoms for word in atom.words]
+
+    def as_typed(self, word: str) -> str:
+        """Return one of its words with the capitals and accents that it was typed with."""
+        return next((typed for typed, _, _ in find_words(self.text) if fold(lower(typed)) == fold(word)), word)
 
 
 def parse_query(text: str) -> Query:

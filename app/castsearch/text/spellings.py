@@ -42,6 +42,8 @@ def simplified(word: str, language: str) -> str:
 
 
 def _american(word: str) -> str:
+    if word.startswith("o'"):  # O'Brien
+        return "o" + word[2:]
     if word.endswith("'s"):
         return _AMERICAN.get(word[:-2], word[:-2]) + "'s"
     return _ISE.sub("iz", word) if "is" in word else word

@@ -65,21 +65,26 @@ def rewrite_segments(connection: Connection, episode_id: int, texts: Mapping[Sto
 def with_corrections(connection: Connection, episode: Episode, parts: Sequence[Segment]) -> Sequence[Segment]:
     """Apply an episode's corrections to a new version of its text, and record which of them have lapsed."""
     if episode.revision and (stored := corrections.of_episode(connection, episode.id)):
-        pieces = [_pieces(part.text) for part in parts]
-        words = [_bare(word) for line in pieces for word in line]
-        for correction in stored:
-            span = _find(correction, words)
-            if span and not _says_already(correction, words[span]):
-                _apply(correction, span, pieces, words)
-            if correction.lapsed != (span is None):
-                corrections.mark(connection, correction.id, lapsed=span is None)
-        texts = ["".join(line).strip() for line in pieces]
+        texts = corrected_texts(connection, stored, [part.text for part in parts])
         parts = [
             part if text == part.text else replace(part, text=text, time_map=carry_over(part.time_map, part.text, text))
             for part, text in zip(parts, texts, strict=True)
             if text
         ]
     return parts
+
+
+def corrected_texts(connection: Connection, stored: Sequence[Correction], texts: Sequence[str]) -> list[str]:
+    """Apply some corrections to the texts of an episode's segments, and record which of them have lapsed."""
+    pieces = list(map(_pieces, texts))
+    words = [_bare(word) for line in pieces for word in line]
+    for correction in stored:
+        span = _find(correction, words)
+        if span and not _says_already(correction, words[span]):
+            _apply(correction, span, pieces, words)
+        if correction.lapsed != (span is None):
+            corrections.mark(connection, correction.id, lapsed=span is None)
+    return ["".join(line).strip() for line in pieces]
 
 
 def bare_words(text: str) -> list[str]:

@@ -10,7 +10,7 @@ from castsearch.store import corrections, listings, respellings, segments
 from castsearch.store.database import Connection
 from castsearch.store.respellings import Respelling
 from castsearch.text.words import is_unspaced
-from castsearch.transcripts.corrections import rewrite_segments
+from castsearch.transcripts.corrections import corrected_texts, rewrite_segments
 from castsearch_ingest.errors import BadInput, NotFound
 
 LONGEST_SPELLING = 200
@@ -77,15 +77,18 @@ def respell(archive: Archive, old: str, new: str) -> tuple[Respelling, int]:
 
 def apply_respellings(connection: Connection, episode_id: int) -> None:
     """Apply every correction to an episode whose text has just been stored."""
-    if kept := respellings.every(connection):
-        respellings.forget(connection, episode_id)
-        # Where the owner typed the old spelling in, it is right.
-        typed = [
-            f"{each.before.rstrip(chr(10))}{each.new}".strip()
-            for each in corrections.of_episode(connection, episode_id)
-            if each.new
-        ]
-        _apply(connection, episode_id, kept, typed)
+    if not (kept := respellings.every(connection)):
+        return
+    respellings.forget(connection, episode_id)
+    edits = corrections.of_episode(connection, episode_id)
+    typed = [f"{each.before}{each.new}".replace("\n", "").strip() for each in edits if each.new]
+    # Where the owner typed the old spelling in, it is right. A correction made beside the new one fits only now.
+    if _apply(connection, episode_id, kept, typed) and (lapsed := [each for each in edits if each.lapsed]):
+        stored = segments.of_episode(connection, episode_id)
+        texts = zip(stored, corrected_texts(connection, lapsed, [each.text for each in stored]), strict=True)
+        rewrite_segments(
+            connection, episode_id, {segment: text for segment, text in texts if text not in ("", segment.text)}
+        )
 
 
 def undo(archive: Archive, respelling_id: int) -> tuple[Respelling, int]:

@@ -14,6 +14,7 @@ from castsearch.text.prefixes import with_other_prefixes
         ("en", "neighbour's", "neighbor"),
         ("en", "containerising", "containerize"),
         ("en", "travelled", "traveled"),
+        ("en", "o'brien", "obrien"),
         ("zh", "經濟", "经济"),
         ("zh", "什麼", "什么"),
         ("en", "臺灣", "台湾"),  # A transcript that names no language.

@@ -22,6 +22,7 @@ _LONGEST_RUN = 8
 _RUN_HASHES = np.random.default_rng(0).integers(1, 2**40, _LONGEST_RUN)
 _SIZES = (10_000, 3_000_000)  # In words. The weights were fitted between about these.
 _LISTED, _COMMONEST = 3.0, 5.5  # On the Zipf scale: once in a million words, and as common as "tell".
+_NEARLY_RIGHT = 0.1  # An error rate.
 _UNIT = 100  # The cost of one clear error.
 
 
@@ -36,7 +37,7 @@ class Target:
 
 
 def probabilities(target: Target, evidence: Evidence) -> np.ndarray:
-    """Weigh the evidence. The weights are fitted on names, so three rules cover what names never are."""
+    """Weigh the evidence. The weights are fitted on names, so a few rules cover what names never are."""
     log_odds = MISHEARING.bias + sum(
         weight * evidence[name] for name, weight in vars(MISHEARING).items() if name != "bias"
     )
@@ -50,6 +51,8 @@ def probabilities(target: Target, evidence: Evidence) -> np.ndarray:
     is_chance = (evidence["everyday_words"] + UNLISTED >= _COMMONEST) & (
         evidence["error_rate"] > PHONETIC.commonest_errors
     )
+    # Sound keys follow English spelling, so in another language only a close one means much.
+    is_chance |= ~evidence["is_english"] & (evidence["error_rate"] > PHONETIC.homophone_errors)
     return np.where((evidence["shared"] < 1) & ~is_known & ~is_chance, probability, 0)
 
 
@@ -80,7 +83,8 @@ def evidence_of(catalog: Catalog, target: Target, rows: np.ndarray, spans: np.nd
     own = np.array([commonness_in(word, catalog.vocabulary.languages) for word in target.words])
     errors = costs - (sound_index(catalog).word_costs[words] * inside).sum(axis=1) / _UNIT  # Those of sound alone.
     entries = catalog.rows["entry"][rows]
-    repeats, margin, rivals = _competition((words * inside) @ _RUN_HASHES, np.where(says_it, np.inf, costs))
+    spellings = (words * inside) @ _RUN_HASHES
+    repeats, margin, rivals = _competition(spellings, np.where(says_it, np.inf, costs))
     return {
         "cost": costs,
         "error_rate": errors / weight,
@@ -95,10 +99,20 @@ def evidence_of(catalog: Catalog, target: Target, rows: np.ndarray, spans: np.nd
         "margin": margin.clip(-1, 1),
         "rivals": np.log1p(rivals),
         "pause": ((marks[:, :-1] & _BREAK > 0) & inside[:, 1:]).any(axis=1).astype(float),
+        "same_episode": _same_episode(entries, spellings, says_it | (errors <= _NEARLY_RIGHT * weight)),
+        "is_english": np.array(
+            [catalog.vocabulary.word_terms[word].startswith("en:") for word in words[:, 0].tolist()]
+        ),
         "doubted": ((marks & DOUBTED > 0) & is_wrong).any(axis=1).astype(float),
         "edited": catalog.has_a_name[catalog.rows["speaker"][rows]] * (1.0 - catalog.entries["recognised"][entries]),
         "capitals": ((marks & CAPITAL > 0) & is_wrong).sum(axis=1) / np.maximum(is_wrong.sum(axis=1), 1),
     }
+
+
+def _same_episode(entries: np.ndarray, spellings: np.ndarray, is_right: np.ndarray) -> np.ndarray:
+    """Score the runs whose episode has the words rightly in another spelling: the fewer there are, the more it says."""
+    is_beside = ((entries[:, None] == entries[is_right]) & (spellings[:, None] != spellings[is_right])).any(axis=1)
+    return is_beside * (1 - is_beside.mean())
 
 
 def _competition(spellings: np.ndarray, costs: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

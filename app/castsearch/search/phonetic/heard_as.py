@@ -14,7 +14,7 @@ from castsearch.search.phonetic.matches import PhoneticMatch
 from castsearch.search.query import Query
 from castsearch.search.rewriting import with_spelling
 from castsearch.store import listings
-from castsearch.text.words import find_words, fold, locate_words, lower, split_words
+from castsearch.text.words import locate_words, split_words
 
 MOST_SPELLINGS = 8
 Place = tuple[int, int, int]  # A row, and the first word of a run in it and the word beyond.
@@ -29,7 +29,7 @@ def heard_as(scope: Scope, query: Query, typed: str, matches: Sequence[PhoneticM
     for (match, _), text in zip(places, _texts(scope, [place for _, place in places]), strict=True):
         if text is not None:
             words = match.sound.target.words
-            meant = _as_typed(query, words[0]) if len(words) < len(query.words) else None
+            meant = query.as_typed(words[0]) if len(words) < len(query.words) else None
             wider = with_spelling(typed, text, meant)
             accepted = (tuple(words), tuple(split_words(text)))
             added = scope.filtered(mentions_of(scope.snapshot, replace(query, also=[*query.also, accepted])).query)
@@ -72,7 +72,3 @@ def _texts(scope: Scope, places: Sequence[Place]) -> list[str | None]:
         located = locate_words(text, [first, beyond - 1])
         texts.append(text[located[first][0] : located[beyond - 1][1]] if beyond - 1 in located else None)
     return texts
-
-
-def _as_typed(query: Query, word: str) -> str:
-    return next((typed for typed, _, _ in find_words(query.text) if fold(lower(typed)) == word), word)

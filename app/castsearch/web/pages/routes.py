@@ -16,6 +16,7 @@ from castsearch.web.pages import (
     shows,
     sign_in,
     speakers,
+    spellings,
     topics,
     trends,
 )
@@ -30,6 +31,7 @@ _MODULES = (
     shows,
     search_exports,
     library,
+    spellings,
     review,
     edits,
     chapters,

@@ -52,6 +52,8 @@ def tally(counts: Counts) -> str:
     total, related = counts.total, counts.related
     if not (total and related):
         return counted(total, "segment") if total else counted(related, "related segment")
+    if total + related > counts.listed:  # A ranking by topics may leave out some that say it.
+        return f"{counted(counts.listed, 'segment')}. In all, {counted(total, 'says', 'say')} it"
     parts = f"{counted(total, 'says', 'say')} it all, and {counted(related, 'more is', 'more are')} related"
     return f"{counted(total + related, 'segment')}: {parts}"
 
