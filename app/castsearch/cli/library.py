@@ -32,18 +32,24 @@ def list_(show: str | None) -> None:
 @show_or_episode
 @click.option("--title")
 @click.option("--date", "published", metavar="DATE", help='An episode\'s date; "" makes it unknown.')
+@click.option("--description", metavar="TEXT")
+@click.option("--link", metavar="URL", help="Its page.")
+@click.option("--artwork-url", metavar="URL")
+@click.option("--audio-url", metavar="URL", help="An episode's recording, to play.")
+@click.option("--video-url", metavar="URL", help="An episode's video on YouTube or Vimeo.")
 @click.option("--language", metavar="CODE")
 @click.option("--private/--public", default=None)
 @click.option("--keep-audio/--no-keep-audio", default=None, help="Whether to store all of a show's audio.")
 def edit(show: str | None, episode: int | None, **options: Any) -> None:
-    """Change a show's or an episode's title, date, language or privacy."""
+    """Change a show's or an episode's title, date, description, links, language or privacy. "" clears a field."""
 
     require_one(show, episode)
     changes = {name: value for name, value in options.items() if value is not None}
     if not changes:
         raise click.UsageError("Say what to change.")
-    if ("keep_audio" if episode else "published") in changes:
-        raise click.UsageError("--keep-audio is for a show." if episode else "--date is for an episode.")
+    if wrong := changes.keys() & ({"keep_audio"} if episode else {"published", "audio_url", "video_url"}):
+        option = min(wrong).replace("published", "date").replace("_", "-")
+        raise click.UsageError(f"--{option} is for {'a show' if episode else 'an episode'}.")
     archive = open_archive()
     if episode:
         archive.edit_episode(episode, **changes)

@@ -113,6 +113,8 @@ def _print_hit(hit: "Hit") -> None:
     if hit.asked:
         click.secho(printable(f"  {hit.asked.speaker or 'Asked'}: {hit.asked.text}"), italic=True)
     click.echo(f"  {text}")
+    if hit.watch_url:
+        click.echo(f"  Watch: {hit.watch_url}")
     click.secho(
         printable(f"  {'. '.join(reason.text for reason in hit.reasons)} (episode {episode.id})") + "\n", dim=True
     )

@@ -16,6 +16,7 @@ from castsearch.search.request import read_cursor
 from castsearch.store import listings, segments
 from castsearch.store.derived import ads
 from castsearch.store.sources import feed_files
+from castsearch_ingest.details.videos import watch_url
 from castsearch_ingest.errors import BadInput, NotFound
 
 if TYPE_CHECKING:
@@ -115,12 +116,14 @@ class Browsing(Base):
     def segments(self, episode_id: int, first: int = 0, limit: int | None = None) -> list[Segment]:
         """List an episode's segments in order, from the position `first`."""
         with self._read() as connection:
-            count = listings.existing_episode(connection, episode_id, self.is_owner).segment_count
-            return list(map(_segment, segments.of_episode(connection, episode_id, min(first, count), limit)))
+            episode = listings.existing_episode(connection, episode_id, self.is_owner)
+            rows = segments.of_episode(connection, episode_id, min(first, episode.segment_count), limit)
+        return [_segment(row, episode.video_url) for row in rows]
 
     def segment(self, segment_id: int) -> Segment:
         """Return one segment."""
-        return _segment(self.segment_in_context(segment_id))
+        row = self.segment_in_context(segment_id)
+        return _segment(row, row.video_url)
 
     def segment_in_context(self, segment_id: int) -> listings.SegmentInContext:
         """Return one segment as it is stored, with its episode and show."""
@@ -212,6 +215,7 @@ class Browsing(Base):
             link=row.link,
             artwork_url=row.artwork_url or row.show_artwork_url,
             audio_url=links.audio_url(self.settings.base_path, row.id, row),
+            video_url=row.video_url,
         )
 
 
@@ -219,5 +223,6 @@ def _ad(stretch: ads.Stretch) -> Ad:
     return Ad(stretch.kind, seconds(stretch.start), seconds(stretch.end), stretch.start_word, stretch.end_word)
 
 
-def _segment(row: segments.StoredSegment | listings.SegmentInContext) -> Segment:
-    return Segment(row.id, row.episode_id, row.speaker, seconds(row.start), seconds(row.end), row.text)
+def _segment(row: segments.StoredSegment, video_url: str | None) -> Segment:
+    start, end = seconds(row.start), seconds(row.end)
+    return Segment(row.id, row.episode_id, row.speaker, start, end, row.text, watch_url(video_url, start))

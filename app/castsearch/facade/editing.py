@@ -11,23 +11,28 @@ if TYPE_CHECKING:
     from castsearch.transcripts.speakers import SpeakerChange
 
 
-class ShowChanges(TypedDict, total=False):
+class _Changes(TypedDict, total=False):
     title: str
+    description: str | None
+    link: str | None  # Its page.
+    artwork_url: str | None
     language: str | None
     private: bool
+
+
+class ShowChanges(_Changes, total=False):
     keep_audio: bool
 
 
-class EpisodeChanges(TypedDict, total=False):
-    title: str
+class EpisodeChanges(_Changes, total=False):
     published: str | None  # A date or moment, such as 2024-06-01. None makes it unknown.
-    language: str | None
-    private: bool
+    audio_url: str | None
+    video_url: str | None  # On YouTube or Vimeo.
 
 
 class Editing(Base):
     def edit_show(self, show: int | str, **changes: Unpack[ShowChanges]) -> None:
-        """Change a show's title, language, privacy, or whether all its audio is stored."""
+        """Change a show's title, description, links, language, privacy, or whether all its audio is stored."""
         from castsearch.manage.edit import edit_show
 
         check_keywords(changes, ShowChanges)
@@ -35,7 +40,7 @@ class Editing(Base):
             edit_show(archive, self._show_id(show), changes)
 
     def edit_episode(self, episode_id: int, **changes: Unpack[EpisodeChanges]) -> None:
-        """Change an episode's title, date, language or privacy."""
+        """Change an episode's title, date, description, links, language or privacy."""
         from castsearch.manage.edit import edit_episode
 
         check_keywords(changes, EpisodeChanges)

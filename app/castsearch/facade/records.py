@@ -48,6 +48,7 @@ class Episode:
     link: str | None
     artwork_url: str | None
     audio_url: str | None
+    video_url: str | None  # On YouTube or Vimeo.
 
 
 @dataclass(frozen=True)
@@ -114,6 +115,7 @@ class Segment:
     start: float | None
     end: float | None
     text: str
+    watch_url: str | None
 
 
 @dataclass(frozen=True)

@@ -4,18 +4,22 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from castsearch.archive import Archive
-from castsearch.stages.audio import SAVING, TRANSCRIBING
+from castsearch.sources.details import OWN_FILES
+from castsearch.stages.audio import SAVING, TRANSCRIBING, recording_path
 from castsearch.store import episodes, listings, problems, shows
 from castsearch.store.database import Connection
-from castsearch.store.derived import spans, topics
+from castsearch.store.derived import recordings, spans, topics
 from castsearch.store.episodes import Episode
 from castsearch.store.listings import existing_episode, existing_show
 from castsearch.store.sources import holds
 from castsearch.text.dates import read_period
 from castsearch.text.languages import checked_language
+from castsearch_ingest.details.videos import video_page
 from castsearch_ingest.errors import BadInput, CastsearchError, NotFound
+from castsearch_ingest.feeds.links import web_link
 
 LONGEST_LABEL = 120
+_LINKS = {"link": "page", "artwork_url": "artwork", "audio_url": "audio", "video_url": "video"}
 
 
 def find_show(archive: Archive, id_or_title: str) -> int:
@@ -31,19 +35,24 @@ def find_show(archive: Archive, id_or_title: str) -> int:
 
 
 def edit_show(archive: Archive, show_id: int, changes: Mapping[str, Any]) -> None:
-    """Change a show's title, language, private or keep_audio."""
+    """Change a show's title, description, links, language, private or keep_audio."""
     with archive.database.write() as connection:
         existing_show(connection, show_id)
         shows.update(connection, show_id, by_owner=True, **_checked(changes))
 
 
 def edit_episode(archive: Archive, episode_id: int, changes: Mapping[str, Any]) -> None:
-    """Change an episode's title, published, language or private. An empty date or language is unknown."""
+    """Change an episode's title, published, description, links, language or private. An empty one is unknown."""
     with archive.database.write() as connection:
         episode = existing_episode(connection, episode_id)
         if changes.get("private") is False and existing_show(connection, episode.show_id).private:
             raise BadInput("The episode's show is private, so make the show public first")
         episodes.update(connection, episode_id, by_owner=True, **_checked(changes))
+        if episode.audio_url and changes.get("audio_url") not in (None, "", episode.audio_url):
+            problems.clear(connection, SAVING, str(episode_id))
+            if not episode.audio_path and episode.transcript_origin != "speech":  # Our own times fit only our copy.
+                recordings.forget(connection, episode_id)
+                recording_path(archive.settings, episode_id).unlink(missing_ok=True)
         if changes.get("private") is False:
             holds.end(connection, episode_id, holds.PUBLISHED)
 
@@ -58,7 +67,28 @@ def _checked(changes: Mapping[str, Any]) -> dict[str, Any]:
         checked["published"] = read_period(changes["published"])[0] if changes["published"] else None
     if "language" in changes:
         checked["language"] = checked_language(changes["language"])
+    if "description" in changes:
+        checked["description"] = "\n".join((changes["description"] or "").strip().splitlines()) or None
+    for name in _LINKS.keys() & changes.keys():
+        checked[name] = _checked_link(name, (changes[name] or "").strip())
+    if "audio_url" in changes:
+        checked["audio_is_secret"] = OWN_FILES.audio_is_secret(checked["audio_url"])
     return checked
+
+
+def _checked_link(name: str, typed: str) -> str | None:
+    if not typed:
+        return None
+    link = video_page(typed) if name == "video_url" else web_link(typed, "")
+    if name == "video_url" and not link:
+        raise BadInput("The video's link must be to one video on YouTube or Vimeo. Give a file as the audio link.")
+    if not (link and link.isprintable()):
+        raise BadInput(f"The {_LINKS[name]}'s link must start with http:// or https://")
+    if name == "audio_url" and video_page(link):
+        raise BadInput("That is a video's page, and no file to play. Give it as the video link.")
+    if name != "audio_url" and OWN_FILES.link(link) is None:
+        raise BadInput(f"The {_LINKS[name]}'s link holds a password or token, which every visitor would see")
+    return link
 
 
 def edit_topic(archive: Archive, topic_id: int, *, label: str | None = None, hidden: bool | None = None) -> None:

@@ -74,6 +74,7 @@ class Hit:
     url: str  # The transcript at this place. It outlives the segment.
     audio_url: str | None  # The whole recording.
     clip_url: str | None
+    watch_url: str | None  # The video at this place, on YouTube or Vimeo.
 
 
 @dataclass(frozen=True)

@@ -8,13 +8,16 @@ from castsearch.index.snapshot import Snapshot
 from castsearch.search import links
 from castsearch.search.answer import Asked, EpisodeRef, Hit, Reason, ShowRef, Span, seconds
 from castsearch.search.ranking import Evidence
+from castsearch.search.sentences import sentences
 from castsearch.search.snippets import closing_question, densest_window, merge_spans, snippet
 from castsearch.store import listings
 from castsearch.store.listings import SegmentInContext
 from castsearch.text.words import count_words, locate_words
+from castsearch_ingest.details.videos import watch_url
 from castsearch_ingest.time_map import time_at
 
 _MOST_QUOTED = 6
+_LONGEST_SENTENCE = 40  # Words.
 
 
 def build_hits(
@@ -75,7 +78,14 @@ def _hit(
         url=links.moment_url(base_url, segment.episode_id, match_time, word_offset),
         audio_url=links.audio_url(base_url, segment.episode_id, segment),
         clip_url=links.clip_url(base_url, segment),
+        watch_url=segment.video_url and watch_url(segment.video_url, _sentence_time(segment, offset)),
     )
+
+
+def _sentence_time(segment: SegmentInContext, offset: int) -> float | None:
+    """When the sentence at an offset begins. A word's own time is often only interpolated, and may come too late."""
+    start = max((start for start, _ in sentences(segment.text, _LONGEST_SENTENCE) if start <= offset), default=0)
+    return seconds(time_at(segment.text, segment.time_map, start))
 
 
 def _quoted(text: str, spans: list[Span]) -> str:

@@ -19,7 +19,13 @@ UNDATED = datetime(1, 1, 2, tzinfo=UTC)  # Where an episode with no date sorts.
 
 is_private = _episode.private | _show.private
 language = sa.func.coalesce(_episode.language, _show.language)
-_PLAYBACK = (_episode.audio_url, _episode.audio_is_secret, _episode.audio_path, _episode.has_recording)
+_PLAYBACK = (
+    _episode.audio_url,
+    _episode.audio_is_secret,
+    _episode.audio_path,
+    _episode.has_recording,
+    _episode.video_url,
+)
 _EPISODE = sa.select(
     episodes.table,
     _show.title.label("show_title"),
@@ -58,6 +64,7 @@ class SegmentInContext(segments.StoredSegment):
     audio_is_secret: bool
     audio_path: str | None
     has_recording: bool
+    video_url: str | None
 
 
 class ChangedEpisode(NamedTuple):

@@ -26,9 +26,15 @@ def video_page(link: str) -> str | None:
     return None
 
 
-def watch_url(link: str | None, time: int | None) -> str | None:
-    """The address that opens the video at `time`, in milliseconds, or at its start if there is no time."""
+def watch_url(link: str | None, time: float | None) -> str | None:
+    """The address that opens the video at `time`, in seconds, or at its start if there is no time."""
     page = video_page(link or "")
     if page is None or time is None:
         return page
-    return f"{page}{'&' if '?' in page else '#'}t={time // 1000}s"
+    return f"{page}{'&' if '?' in page else '#'}t={int(time)}s"
+
+
+def watched_from(url: str) -> int | None:
+    """The second at which a `watch_url` opens its video."""
+    found = re.search(r"[&#]t=(\d+)s\Z", url)
+    return int(found[1]) if found else None

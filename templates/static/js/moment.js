@@ -1,7 +1,7 @@
 // Choose a moment in the transcript, by a click or a selection, and take it away as a link, a quotation or a clip.
 import { isKept, sourceOf, toggleKept } from "./kept.js";
 import { showAddress } from "./navigation.js";
-import { $, $$, copy, download, notify, on, onClick, onPage } from "./page.js";
+import { $, $$, clock, copy, download, notify, on, onClick, onPage } from "./page.js";
 import { reveal } from "./place.js";
 import { timeAt } from "./times.js";
 import { canPlay, lineAt, playFrom, timeInLink } from "./transcript.js";
@@ -41,6 +41,7 @@ function aimTools(tools, line, own) {
   $("[data-clip]", tools)?.setAttribute("href", `${root}api/v1/segments/${id}/audio`);
   $("[data-similar]", tools)?.setAttribute("href", `${root}segments/${id}/similar`);
   $("[data-correct]", tools)?.setAttribute("href", $("a", line).href.replace("#", "&correct=1#"));
+  aimWatch(own.searchParams.get("t"));
   aimMark(...(line.dataset.words?.split(",") ?? [start, end]));
 }
 
@@ -49,6 +50,18 @@ function aimPlay(onwardFrom, start, end) {
   const source = $(".transcript").dataset.audio;
   segment?.setAttribute("href", `${source}#t=${start},${end}`);
   onward?.setAttribute("href", `${source}#t=${onwardFrom}`);
+}
+
+/** The video at a time, as a label and an address, if the episode has one. */
+function watchAt(time) {
+  const link = $("[data-tools] [data-watch]");
+  const second = Math.floor(time ?? 0);
+  return link && { link, label: `Watch at ${clock(second)}`, href: link.href.replace(/t=\d+s$/, `t=${second}s`) };
+}
+
+function aimWatch(time) {
+  const watch = watchAt(time);
+  if (watch) [watch.link.lastChild.textContent, watch.link.href] = [watch.label, watch.href];
 }
 
 /** The owner's form marks this stretch as an ad. */
@@ -136,6 +149,7 @@ function quote(pieces, isSelected) {
   showIfKept();
   if (!timed) return aimMark(first.line.dataset.words.split(",")[0], last.line.dataset.words.split(",")[1]);
   const [clip, end] = [$("[data-clip]"), timeAt(last.line, last.offset + last.text.length, "end")];
+  aimWatch(start);
   aimMark(start.toFixed(2), end.toFixed(2));
   aimPlay(start, start, end + CLIP_MARGIN);
   if (clip) clip.href = `${clip.dataset.clip}?start=${Math.max(start - CLIP_MARGIN, 0).toFixed(2)}&end=${(end + CLIP_MARGIN).toFixed(2)}`;
@@ -198,7 +212,9 @@ on("mousedown", "[data-tools] :is(a, button)", (event) => event.preventDefault()
 
 onClick("[data-tools] [data-copy]", (button) => {
   const moment = chosenMoment();
-  const quotation = `“${moment.text}”\n— ${sourceOf(moment).join(", ")}\n${moment.link}`;
+  const watch = watchAt(moment.start);
+  const links = watch ? `${moment.link}\n${watch.label}: ${watch.href}` : moment.link;
+  const quotation = `“${moment.text}”\n— ${sourceOf(moment).join(", ")}\n${links}`;
   copy(button.dataset.copy === "link" ? linkToMoment() : quotation, button);
 });
 onClick("[data-keep-moment]", () => {

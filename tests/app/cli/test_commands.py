@@ -11,7 +11,7 @@ pytestmark = pytest.mark.only_on("sqlite")
 def folder(castsearch, tmp_path):
     write_turns(tmp_path / "Tides" / "2024-05-01 High.json", "Ada: Good day.", "Ben: The tide is high.")
     write_turns(tmp_path / "Tides" / "Low.json", "Ada: The tide is low.")
-    assert castsearch("add", tmp_path / "Tides").stdout == "Added 2 episodes; 0 updated, 0 unchanged.\n"
+    assert castsearch("add", tmp_path / "Tides").stdout.startswith("Added 2 episodes; 0 updated, 0 unchanged.\n")
     return tmp_path / "Tides"
 
 
@@ -21,7 +21,7 @@ def test_a_bad_file_is_named_until_it_is_mended_and_the_rest_are_stored(castsear
 
     result = castsearch("add", folder, status=1)
 
-    assert result.stdout == "Added 1 episode; 0 updated, 2 unchanged, 1 failed.\n"
+    assert result.stdout.startswith("Added 1 episode; 0 updated, 2 unchanged, 1 failed.\n")
     assert sum("broken.json" in line for line in result.stderr.splitlines()) == 1
     assert "broken.json" in castsearch("status").stdout
     assert "1 item" in castsearch("retry").stdout

@@ -115,7 +115,7 @@ def test_other_times_in_a_description_are_no_chapters(text):
     ],
 )
 def test_a_video_link_opens_at_the_second(link, watched):
-    assert watch_url(link, 723_900) == watched
+    assert watch_url(link, 723.9) == watched
 
 
 def test_an_untimed_hit_opens_the_video_at_its_start():

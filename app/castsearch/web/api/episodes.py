@@ -12,18 +12,16 @@ from castsearch.store.tables import LARGEST_ID
 from castsearch.transcripts.speakers import SpeakerChange
 from castsearch.web.access import Anyone, Owner
 from castsearch.web.answers import JSON, Cursor, Id, Limit, page_of, slice_of
+from castsearch.web.api.shows import Changes
 from castsearch_ingest.errors import BadInput
 
 router = APIRouter(tags=["Episodes"])
 
 
-class EpisodeChanges(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-    title: str = Field("", max_length=1_000)
+class EpisodeChanges(Changes):
     published: str | None = Field(None, description="A date or moment; null makes it unknown.")
-    language: str | None = None
-    private: bool = False
+    audio_url: str | None = Field(None, description="A recording to play.")
+    video_url: str | None = Field(None, description="A video on YouTube or Vimeo.")
 
 
 class Correction(BaseModel):

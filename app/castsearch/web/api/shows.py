@@ -10,12 +10,18 @@ from castsearch.web.answers import JSON, Cursor, Id, Limit, slice_of
 router = APIRouter(tags=["Shows"])
 
 
-class ShowChanges(BaseModel):
+class Changes(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     title: str = Field("", max_length=1_000)
+    description: str | None = Field(None, max_length=100_000)
+    link: str | None = Field(None, description="Its page.")
+    artwork_url: str | None = None
     language: str | None = None
     private: bool = False
+
+
+class ShowChanges(Changes):
     keep_audio: bool = False
 
 

@@ -17,7 +17,20 @@ router = PageRouter(dependencies=[limits.SEARCH])
 _FEED_ENTRIES = 100
 _NEVER = datetime(1970, 1, 1, tzinfo=UTC)
 
-_COLUMNS = ("show", "episode", "published", "speaker", "start", "end", "match_time", "score", "reasons", "text", "url")
+_COLUMNS = (
+    "show",
+    "episode",
+    "published",
+    "speaker",
+    "start",
+    "end",
+    "match_time",
+    "score",
+    "reasons",
+    "text",
+    "url",
+    "watch_url",
+)
 
 
 @router.page("/search.csv", dependencies=[limits.STREAM])
@@ -27,7 +40,7 @@ def search_as_csv(request: Request, archive: Anyone, asked: Searching) -> Respon
         (
             *(hit.episode.show.title, hit.episode.title, hit.episode.published, hit.speaker),
             *(hit.start, hit.end, hit.match_time, hit.score),
-            *("; ".join(reason.text for reason in hit.reasons), hit.text, origin + hit.url),
+            *("; ".join(reason.text for reason in hit.reasons), hit.text, origin + hit.url, hit.watch_url),
         )
         for hit in archive.every_hit(asked)
     )

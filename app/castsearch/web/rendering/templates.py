@@ -18,6 +18,7 @@ from castsearch.web.rendering.charts import series_colour, sparkline
 from castsearch.web.rendering.formats import FILTERS
 from castsearch.web.rendering.forms import form_token
 from castsearch.web.rendering.notices import forget_notices, waiting_notices
+from castsearch_ingest.details.videos import watch_url, watched_from
 
 _THEME_COOKIE = "castsearch_theme"  # Set by the footer's switch.
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -39,7 +40,9 @@ def templates(base_path: str) -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= FILTERS | {"sparkline": sparkline, "series_colour": series_colour}
+    environment.filters |= FILTERS | {
+        each.__name__: each for each in (sparkline, series_colour, watch_url, watched_from)
+    }
     environment.globals |= {
         "url": partial(address, base_path),
         "static": base_path + static_path(),
