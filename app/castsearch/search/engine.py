@@ -64,7 +64,7 @@ def search(snapshot: Snapshot, request: SearchRequest) -> SearchAnswer:
         mode=request.mode,
         hits=hits,
         next_cursor=f"{offset + limit}.{last_segment_id}" if more else None,
-        note=note,
+        note=" ".join(filter(None, (note, _undated_note(scope.undated)))) or None,
         topics=topic_panel(snapshot, topics.weights),
         topics_note=topics.note if query.groups else None,
         counts=count_hits(scope, query, listed) if request.counts else None,
@@ -116,6 +116,11 @@ def _note(listed: HitList, has_hits: bool, offset: int, unsaid: list[str]) -> st
     named = ", ".join(f"“{word}”" for word in unsaid[:_MOST_NAMED_UNSAID])
     nowhere = f"No transcript has {' or '.join(named.rsplit(', ', 1))}." if unsaid else None
     return nowhere if has_hits else f"Nothing was found. {nowhere or ''}".strip()
+
+
+def _undated_note(count: int) -> str | None:
+    which = "1 episode has no date, and was" if count == 1 else f"{count:,} episodes have no date, and were"
+    return f"{which} left out." if count else None
 
 
 def _topics_by_proxy(snapshot: Snapshot, query: Query, sounds: list[PhoneticMatch] | None) -> QueryTopics | None:

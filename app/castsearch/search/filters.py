@@ -29,6 +29,7 @@ class Scope:
     excluded: dict[str, tantivy.Query] = field(default_factory=dict)  # Likewise.
     phrases: list[tantivy.Query] = field(default_factory=list)
     note: str | None = None  # Why nothing can pass.
+    undated: int = 0  # The episodes that only their lack of a date keeps out.
 
     @property
     def is_whole(self) -> bool:
@@ -112,6 +113,7 @@ def scope_of(snapshot: Snapshot, query: Query, filters: Filters, last_segment_id
 
 def _keep_period(scope: Scope, start: int, end: int) -> None:
     published = scope.snapshot.catalog.entries["published"]
+    scope.undated = int(np.count_nonzero(scope.entries & (published == UNDATED)))
     scope.entries = scope.entries & (published >= start) & (published < end)
     # The key is the second, less the segment's position: see index.schema.sort_keys.
     low, high = ((start - 1) << POSITION_BITS) + 1, (end - 1) << POSITION_BITS

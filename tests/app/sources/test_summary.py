@@ -1,6 +1,6 @@
 """What `add` says that it understood, and its dry run."""
 
-from tests.app.foldering import VTT, last_change, write
+from tests.app.foldering import VTT, last_change, saying, write
 from tests.podcasts import item, rss
 
 FILES = {
@@ -36,3 +36,12 @@ def test_a_dry_run_says_the_same_and_leaves_nothing(castsearch, archive, facade,
     castsearch("sync")
     assert (facade.shows(), facade.feeds(), last_change(archive)) == ([], [], change)
     assert set(archive.settings.data_dir.rglob("*.db")) == before
+
+
+def test_a_search_by_date_counts_the_undated_episodes_that_its_asker_may_see(facade, tmp_path):
+    write(tmp_path, {"sea/2022-03-02 a.vtt": VTT, "sea/b.vtt": saying("Low tide"), "own/c.vtt": saying("Red tide")})
+    facade.add(tmp_path / "sea")
+    facade.add(tmp_path / "own", private=True)
+    assert facade.search("tide date:2022").note == "2 episodes have no date, and were left out."
+    assert facade.as_visitor().search("tide from:2023").note.endswith(". 1 episode has no date, and was left out.")
+    assert facade.search("tide").note is None

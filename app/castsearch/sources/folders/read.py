@@ -1,5 +1,6 @@
 """Read the files of one episode: its audio, its richest transcript, and what they and its side files say of it."""
 
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -17,6 +18,7 @@ from castsearch_ingest.errors import BadInput
 from castsearch_ingest.segments import Segment, cut_into_segments
 from castsearch_ingest.transcripts import LARGEST_TRANSCRIPT, NotATranscript, UnknownFormat, read_transcript
 
+_ABOUT_THE_FOLDER = re.compile(r"(?i:index\.(?:html?|md))|[A-Z_]{6,}\.md")  # Such as CONTRIBUTING.md.
 _FEWEST_BYTES_A_SECOND = 1  # Speech takes about 15, so less is no transcript of the recording.
 
 
@@ -111,10 +113,10 @@ def _read_texts(
 
 
 def _counts(file: File, transcript: Transcript, is_accompanied: bool) -> bool:
-    """Whether it is a transcript, and not the page that lists a folder, a talk's slides, or any file with words."""
+    """Whether it is a transcript, and not a page about its folder, a talk's slides, or any file with words."""
     if any(cue.start is not None for cue in transcript.cues):
         return True
-    if file.name.lower() in ("index.html", "index.htm", "index.md") or (_may_be_slides(file) and is_accompanied):
+    if _ABOUT_THE_FOLDER.fullmatch(file.name) or (_may_be_slides(file) and is_accompanied):
         return bool(transcript.front_matter.published) or len({cue.speaker for cue in transcript.cues} - {None}) > 1
     return file.kind is Kind.TRANSCRIPT
 

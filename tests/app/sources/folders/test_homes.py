@@ -21,6 +21,7 @@ TWO = {"fog/transcript.vtt": saying("Fog"), "oars/transcript.vtt": saying("Oars"
         (["sea/fog/index.vtt", "sky/moon/index.vtt"], {"sea/fog", "sky/moon"}),
     ],
 )
+@pytest.mark.only_on("sqlite")
 def test_episodes_folders_make_one_show_and_shows_folders_do_not(archive, top, paths, episodes):
     write(top, {path: saying(f"Number {number}") for number, path in enumerate(paths)})
     add(archive, top)

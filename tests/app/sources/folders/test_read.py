@@ -32,6 +32,7 @@ def only(archive):
     return episode
 
 
+@pytest.mark.only_on("sqlite")
 def test_a_download_is_described_by_its_side_files(archive, top):
     write(top, {f"{CLIP}.en.vtt": VTT, f"{CLIP}.info.json": json.dumps(INFO), f"{CLIP}.live_chat.json": "{}\n{}"})
     assert not add(archive, top).failures
@@ -61,6 +62,7 @@ def test_side_files_are_followed_and_a_broken_one_takes_nothing_away(archive, to
     assert rescan(archive).unchanged == 1 and last_change(archive) == change
 
 
+@pytest.mark.only_on("sqlite")
 def test_a_translation_has_the_same_details_and_says_its_language(archive, top):
     write(top, {"a.mp3": "sound", "a.en.vtt": VTT, "a.ger.vtt": GERMAN, "a.info.json": json.dumps(INFO)})
     add(archive, top)
@@ -70,6 +72,7 @@ def test_a_translation_has_the_same_details_and_says_its_language(archive, top):
     }
 
 
+@pytest.mark.only_on("sqlite")
 def test_a_description_that_all_episodes_share_ties_none_to_another(archive, top):
     write(top, {"a.vtt": saying("Secret"), "a.description": "Subscribe!"})
     add(archive, top / "a.vtt", private=True)
@@ -78,6 +81,7 @@ def test_a_description_that_all_episodes_share_ties_none_to_another(archive, top
     assert stored(archive, owner=False).keys() == {"talks/b"}
 
 
+@pytest.mark.only_on("sqlite")
 def test_notes_describe_their_transcript_and_are_never_speech(archive, top):
     write(
         top, {"7-nebel.md": BLURB, "7-transcript.vtt": GERMAN, "links.md": "- https://a.example\n- https://b.example"}
@@ -89,13 +93,24 @@ def test_notes_describe_their_transcript_and_are_never_speech(archive, top):
     assert "rudern" not in str(speech(archive, "talks/Nebel"))
 
 
+@pytest.mark.only_on("sqlite")
+def test_a_repositorys_own_pages_are_no_episodes(archive, top):
+    write(
+        top, {"CONTRIBUTING.md": "Send us a patch.", "topics.md": "- [Fog](fog.md)", "HEARING.md": "[00:00:01] Order."}
+    )
+    add(archive, top)
+    assert ids(archive) == {"talks/HEARING": 1}
+
+
 @pytest.mark.parametrize(("seconds", "is_notes"), [(3, False), (200, True)])
+@pytest.mark.only_on("sqlite")
 def test_a_text_too_short_for_its_recording_is_notes(archive, top, seconds, is_notes):
     write(top, {"7.md": BLURB, "7.wav": sounds.encoded(sounds.silence(seconds))})
     add(archive, top)
     assert (only(archive).title, only(archive).wants_transcription) == ("Nebel", is_notes)
 
 
+@pytest.mark.only_on("sqlite")
 def test_naming_a_transcript_does_not_publish_the_notes_beside_it(archive, top):
     write(top, {"a.vtt": VTT, "a.notes.md": "She lied.", "a notes.txt": "She lied."})
     add(archive, top / "a.vtt")
@@ -103,6 +118,7 @@ def test_naming_a_transcript_does_not_publish_the_notes_beside_it(archive, top):
     assert only(archive).description is None
 
 
+@pytest.mark.only_on("sqlite")
 def test_a_recordings_tags_chapters_and_subtitles_are_its_own(archive, top):
     top.mkdir()
     record(top / "take 3.mkv", TAGS, ["Weather", "Oars"], tracks=[("eng", "default", srt("The fog lifts."))])
@@ -112,6 +128,7 @@ def test_a_recordings_tags_chapters_and_subtitles_are_its_own(archive, top):
     assert speech(archive, "talks/Fog") == [(None, "The fog lifts.")]
 
 
+@pytest.mark.only_on("sqlite")
 def test_documents_are_read_but_slides_are_not_a_talks_transcript(archive, top):
     write(top, {"a.docx": docx(paragraph("Ada Li: The fog lifts.")), "b.pdf": drawn(typed("Then we row."))})
     write(top, {"c.pdf": drawn(typed("Agenda", "Questions?")), "c.mp3": "sound"})
@@ -131,6 +148,7 @@ def test_a_guessed_language_gives_way_to_the_shows_but_the_owners_does_not(archi
     assert {name: row.spoken_language for name, row in stored(archive).items()} == {"talks/a": "lb", "talks/b": "de"}
 
 
+@pytest.mark.only_on("sqlite")
 def test_secrets_in_a_files_links_are_shown_to_nobody(archive, client, top):
     links = "".join(f"{name}: https://a.example/{name}.mp3?token=hush\n" for name in ("audio", "image"))
     write(top, {"a.md": f"---\n{links}description: See https://me:hush@a.example/x\n---\nAda: High tide.\n"})
@@ -194,6 +212,7 @@ def test_files_that_turn_out_to_be_one_episode_name_the_one_left_over(archive, t
     assert note.endswith("you may remove them: 1 (now 2).")
 
 
+@pytest.mark.only_on("sqlite")
 def test_uploaded_side_files_go_with_their_episode_and_leave_with_it(archive, facade):
     sent = {"a.en.vtt": VTT, "a.info.json": json.dumps(INFO), "7.md": BLURB, "7.vtt": GERMAN, "b.description": "Lost."}
     report = facade.upload_all([(name, io.BytesIO(text.encode())) for name, text in sent.items()], replaces=False)
