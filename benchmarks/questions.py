@@ -115,10 +115,10 @@ Examples = list[tuple[Case, str, Example]]
 def fit_table(examples: list[tuple[Example, float]], present: dict[str, float]) -> dict[str, float]:
     """Maximise the softmax probability of the right alternatives, with no weight below zero.
 
-    It starts from nothing. A weight that no example bears on is left as it is.
+    It starts from nothing. A weight that no example bears on is left as it is, and so is a table with few examples.
     """
     examples = [(each, share) for each, share in examples if each.is_right.any()]
-    if not examples:
+    if len(examples) < FEWEST / 5:
         return {}
     sizes = np.array([len(each.is_right) for each, _ in examples])
     starts, shares = sizes.cumsum() - sizes, np.array([share for _, share in examples])

@@ -4,6 +4,7 @@
 
 DATA_DIR is a synced archive. The peers get its text as passages of 60 to 150 words, and return only the ids of their
 top ten. A query is one to four words from one passage, stop words aside, so a word comes up as often as it is said.
+The questions are those that the archive's own speakers ask, of 6 to 16 words. Half also name who replied.
 """
 
 import argparse
@@ -12,7 +13,7 @@ import re
 import sqlite3
 import tempfile
 import time
-from itertools import groupby
+from itertools import groupby, pairwise
 from pathlib import Path
 
 from benchmarks.serving import Client, percentile, print_table, serving, settings_for
@@ -38,6 +39,17 @@ def draw_queries(passages, count, seed):
         if len(words := list(dict.fromkeys(word for word in words if not is_stop_word(word, "en")))) >= 4:
             queries.append(rng.sample(words, len(queries) % 4 + 1))
     return queries
+
+
+def draw_questions(data_dir, count, seed):
+    turns = sqlite3.connect(data_dir / "castsearch.db").execute("SELECT speaker, text FROM segments ORDER BY id")
+    asked = {
+        found[0]: reply[0]
+        for turn, reply in pairwise(turns)
+        if (found := re.search(r"\b(How|What|Why|Which|When)( [\w']+){5,15}\?$", turn[1]))
+    }
+    drawn = enumerate(random.Random(seed).sample(sorted(asked), min(count, len(asked))))
+    return [(f"According to {asked[text]}, {text}" if at % 2 and asked[text] else text).split() for at, text in drawn]
 
 
 def fts5(passages, folder):
@@ -98,6 +110,8 @@ def main():
         engines |= {f"Castsearch `{mode}`": ours(mode) for mode in ("best", "keyword", "topic")}
         client = Client(server.port)
         times = {name: milliseconds(search, warming + queries)[len(warming) :] for name, search in engines.items()}
+        if questions := draw_questions(options.data_dir, options.queries // 2, options.seed):
+            times["Castsearch `best`, questions"] = milliseconds(ours("best"), questions)
     print(f"{len(passages):,} passages, {len(queries)} queries; the server answered after {server.seconds:.1f} s\n")
     rows = [[name, *(f"{percentile(taken, share):.1f}" for share in (0.5, 0.95))] for name, taken in times.items()]
     print_table(["Engine", "p50 ms", "p95 ms"], rows)

@@ -210,11 +210,12 @@ def warm_up(snapshot: Snapshot) -> None:
     if catalog.live_rows.any():
         row = int(np.argmax(catalog.row_lengths * catalog.live_rows))
         words = [catalog.vocabulary.words[token] for token in catalog.tokens_of(row)[:12]]
+        words = sorted(words, key=len, reverse=True)[:4]
         first_page = f"0.{snapshot.last_segment_id}"  # With a cursor, the snapshot is not kept for paging.
         # Words that are there, a number and a name that is not, as a subject and as a question, take every path.
-        subject = [*words[:3], "20", "Kestrelwick"]
-        for query in (subject, ["how", "many", *words, *subject[-2:]]):
+        for query in ([*words, "20", "Kestrelwick"], ["how", "many", *words[-2:]]):
             search(snapshot, SearchRequest(" ".join(query), limit=1, cursor=first_page))
+        snapshot.reranker()  # The question is too short to be reranked, which would keep a real one from it.
     _ = catalog.term_counts, snapshot.space and snapshot.space.top_rows
     rising_topics(snapshot)
     sparklines(snapshot)

@@ -48,11 +48,11 @@ class LoadedModel(Generic[Model]):
             self._model, self._fingerprint = None, ""
             if self.may_download and time.monotonic() >= self._next_download:
                 self._next_download = time.monotonic() + _DOWNLOAD_AGAIN_SECONDS
-                threading.Thread(target=_download, args=(name,), daemon=True).start()
+                threading.Thread(target=self._download, args=(name,), daemon=True).start()
 
-
-def _download(name: str) -> None:
-    try:
-        find_model(name, download=True)
-    except Unavailable as error:
-        log.info("Searching without it for now, since %s", error)
+    def _download(self, name: str) -> None:
+        """Fetch it, and load it once so that no search has to wait for its conversion."""
+        try:
+            self._load(find_model(name, download=True))
+        except Unavailable as error:
+            log.info("Searching without it for now, since %s", error)

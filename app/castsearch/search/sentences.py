@@ -20,7 +20,7 @@ def sentences(text: str, most_words: int) -> list[Span]:
     spans: list[Span] = []
     for start, end in pairwise([0, *sentence_starts(text), len(text)]):
         sentence = text[start:end].rstrip()
-        if len(sentence) > most_words and size(sentence) > most_words:
+        if len(sentence) >= 2 * most_words and size(sentence) > most_words:
             spans += _pieces(text, start, start + len(sentence))
         elif sentence:
             spans.append((start, start + len(sentence)))

@@ -1,9 +1,11 @@
 """Choose the whole sentences of a segment that a list shows."""
 
-from castsearch.search.answer import Snippet, Span
-from castsearch.search.sentences import MOST_SHOWN_WORDS, is_question, sentences, size, windows
+from bisect import bisect
 
-USUAL_WORDS = 45  # Around a subject's words. An answer gets all that may be shown.
+from castsearch.search.answer import Snippet, Span
+from castsearch.search.sentences import MOST_SHOWN_WORDS, is_question, sentences, size
+
+USUAL_CHARACTERS = 270  # Around a subject's words. An answer gets all that may be shown.
 _QUESTION_WORDS = 28
 _CLOSING = '.!?…؟।。！？"”’»)」』'
 
@@ -20,21 +22,26 @@ def merge_spans(text: str, spans: list[Span]) -> list[Span]:
 
 
 def densest_window(text: str, highlights: list[Span], first_choices: list[Span]) -> Span:
-    """Return the sentences with the most highlighted text, and with one of `first_choices` if there are any."""
-    if size(text) <= USUAL_WORDS:
+    """Return the sentences from where most is highlighted, starting from one of `first_choices` if there are any."""
+    if len(text) <= USUAL_CHARACTERS and size(text) <= MOST_SHOWN_WORDS:
         return 0, len(text)
-    spans = sentences(text, MOST_SHOWN_WORDS)
 
-    def worth(window: Span) -> tuple[bool, int, int]:
-        inside = [(start, end) for start, end in highlights if window[0] <= start and end <= window[1]]
-        is_chosen = any(window[0] <= start and end <= window[1] for start, end in first_choices)
-        # Of windows that mark as much, the one that has it nearest to a third of the way in.
-        off_centre = abs(3 * (inside[0][0] - window[0]) - (window[1] - window[0])) if inside else 0
-        return is_chosen, sum(map(len, {text[start:end].lower() for start, end in inside})), -off_centre
+    def covered(span: Span) -> int:
+        near = highlights[bisect(highlights, (span[0], 0)) : bisect(highlights, (span[0] + USUAL_CHARACTERS // 2, 0))]
+        return sum(map(len, {text[start:end] for start, end in near}))
 
-    return max(
-        ((spans[first][0], spans[beyond - 1][1]) for first, beyond in windows(text, spans, USUAL_WORDS)), key=worth
-    )
+    def fits(start: int, end: int) -> bool:
+        return end - start <= USUAL_CHARACTERS and size(text[start:end]) <= MOST_SHOWN_WORDS
+
+    focus, spans = max(first_choices or highlights, key=covered, default=(0, 0))[0], sentences(text, MOST_SHOWN_WORDS)
+    first = last = max(bisect(spans, (focus, len(text))) - 1, 0)
+    if first and focus - spans[first - 1][0] <= USUAL_CHARACTERS // 3 and fits(spans[first - 1][0], spans[last][1]):
+        first -= 1
+    while last + 1 < len(spans) and fits(spans[first][0], spans[last + 1][1]):
+        last += 1
+    while first and fits(spans[first - 1][0], spans[last][1]):
+        first -= 1
+    return spans[first][0], spans[last][1]
 
 
 def snippet(text: str, window: Span, highlights: list[Span]) -> Snippet:

@@ -10,4 +10,5 @@ import "./suggestions.js";
 import "./live.js";
 import "./charts.js";
 import "./shortcuts.js";
+import "./context.js";
 import "./controls.js";

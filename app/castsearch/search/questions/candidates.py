@@ -31,14 +31,15 @@ class EpisodeScores:
     """What each of the catalog's entries says of a question."""
 
     aboutness: np.ndarray  # (entries, concepts), from 0 to 1. A word in the title counts in full.
+    is_titled: np.ndarray  # (entries, concepts)
     scores: np.ndarray  # 1 for the best.
     pointing: list[str]  # The words that mark out the best one, and so say little of where in it to look.
 
 
-def is_conversation(catalog: Catalog, rows: np.ndarray) -> bool:
-    """Tell people talking from prose that is read out, by there being several speakers or much "I" and "you"."""
-    if np.any(np.diff(catalog.rows["speaker"][rows])):
-        return True
+def is_conversation(catalog: Catalog, rows: np.ndarray, language: str) -> bool:
+    """Tell people talking from prose that is read out: in English by "I", "you" and "we", and otherwise by speakers."""
+    if language != "en":
+        return bool(np.diff(catalog.rows["speaker"][rows]).any())
     tokens = np.concatenate([catalog.tokens[:0], *map(catalog.tokens_of, rows.tolist())])
     personal = [word for pronoun in _PERSONAL for word in catalog.vocabulary.words_spelled(pronoun)]
     return np.isin(tokens, personal).sum() > QUESTIONS.personal_share * len(tokens)
@@ -67,7 +68,10 @@ def conversation_features(
     rows = np.union1d(rows, _replies(scope, rows))
     # With no words there is no matching of the wording by sound, which is slow and suits only quoted prose.
     features = extract_features(snapshot, replace(analysed, words=[]), rows, query_topics)
-    signals = _context_signals(catalog, analysed, features, episodes) | _word_signals(catalog, likeness, rows)
+    # A word of the title goes without saying all through the episode.
+    implied = episodes.is_titled[catalog.rows["entry"][rows]] * QUESTIONS.title_share
+    signals = _context_signals(catalog, analysed, features, episodes) | _word_signals(catalog, likeness, rows, implied)
+    signals["section"] = features.signals["section"] + implied @ likeness.weights
     signals["number"] *= question.wants_number
     signals["literal"] = features.signals["proximity"] ** 3 / concept_weights(analysed).sum() ** 2
     if snapshot.vectors is not None and of_rest.embedding is not None:
@@ -100,7 +104,7 @@ def _score_episodes(scope: Scope, concepts: list[Concept], person: Person | None
     usual = said * catalog.entries["rows"][best] / snapshot.searcher.num_docs
     marks = segments[best] >= np.maximum(QUESTIONS.pointing_segments, QUESTIONS.pointing_lift * usual)
     pointing = [concept.word for concept, points in zip(concepts, marks | is_titled[best], strict=True) if points]
-    return EpisodeScores(aboutness, scores / max(scores.max(), 1), pointing)
+    return EpisodeScores(aboutness, is_titled, scores / max(scores.max(), 1), pointing)
 
 
 def _embed_the_rest(
@@ -167,12 +171,12 @@ def _context_signals(
     }
 
 
-def _word_signals(catalog: Catalog, likeness: WordLikeness, rows: np.ndarray) -> Signals:
+def _word_signals(catalog: Catalog, likeness: WordLikeness, rows: np.ndarray, implied: np.ndarray) -> Signals:
     starts, lengths = catalog.token_bounds[rows], np.maximum(catalog.row_lengths[rows], 1)
     firsts = lengths.cumsum() - lengths
     tokens = catalog.tokens.take(np.repeat(starts - firsts, lengths) + np.arange(lengths.sum()), mode="clip")
     return {
-        "related_words": np.maximum.reduceat(likeness.of(tokens), firsts) @ likeness.weights,
+        "related_words": np.maximum(np.maximum.reduceat(likeness.of(tokens), firsts), implied) @ likeness.weights,
         "number": np.maximum.reduceat(is_number(catalog)[tokens], firsts),
     }
 

@@ -23,7 +23,7 @@ class WordLikeness:
     def __init__(self, catalog: Catalog, analysed: AnalysedQuery, model: CrossEncoder | None) -> None:
         self.weights = concept_weights(analysed)
         self._catalog, self._masks, self._model = catalog, analysed.patterns.masks, model
-        self._concepts = [concept.word for concept in analysed.concepts]
+        self.concepts = [concept.word for concept in analysed.concepts]
 
     def words_said(self, tokens: np.ndarray) -> list[str]:
         """List the words among these tokens that say a concept, or start a form of one."""
@@ -34,12 +34,12 @@ class WordLikeness:
         is_used = np.zeros(len(self._masks), bool)
         is_used[tokens] = True
         words = np.flatnonzero(is_used)
-        likeness = (self._masks[words, None] >> np.arange(len(self._concepts)) & 1).astype(np.float32)
+        likeness = (self._masks[words, None] >> np.arange(len(self.concepts)) & 1).astype(np.float32)
         if self._model is not None:
             vocabulary = self._catalog.vocabulary
             telling = np.flatnonzero(~vocabulary.is_stop_word[words])
             spelled = [vocabulary.words[word] for word in words[telling].tolist()]
-            cosines = self._model.word_cosines(spelled, self._concepts)
+            cosines = self._model.word_cosines(spelled, self.concepts)
             likeness[telling] = np.maximum(likeness[telling], cosines / QUESTIONS.same_word_cosine).clip(0, 1)
         return likeness[(is_used.cumsum() - 1)[tokens]]
 

@@ -76,12 +76,11 @@ def candidates_of(scope: Scope, question: Question, query_topics: np.ndarray | N
     snapshot, catalog = scope.snapshot, scope.snapshot.catalog
     analysed = analyse(scope, question.terms)
     rows = retrieve(scope, analysed, keyword_query(scope, question.terms))
+    language = _language(catalog, question.query.words)
     model = snapshot.reranker() if question.is_worded else None
-    model = model if model and model.knows(_language(catalog, question.query.words)) else None
-    likeness, in_conversation = (
-        WordLikeness(catalog, analysed, model),
-        bool(question.person) or is_conversation(catalog, rows),
-    )
+    model = model if model and model.knows(language) else None
+    likeness = WordLikeness(catalog, analysed, model)
+    in_conversation = question.person is not None or is_conversation(catalog, rows, language)
     if in_conversation:
         features = conversation_features(scope, question, analysed, likeness, rows, query_topics)
     else:
@@ -104,7 +103,9 @@ def score(candidates: Candidates) -> tuple[np.ndarray, np.ndarray]:
 
 def rerank(candidates: Candidates, rows: np.ndarray, scores: np.ndarray, *, paging: bool = False) -> Reranked:
     snapshot, question, model = candidates.scope.snapshot, candidates.question, candidates.model
-    passages = load_passages(snapshot, question, candidates.likeness, rows[: QUESTIONS.leaders])
+    passages = load_passages(
+        snapshot, question, candidates.likeness, rows[: QUESTIONS.leaders], candidates.in_conversation
+    )
     places = np.flatnonzero(np.isin(rows, list(passages)))
     leaders, signals = list(passages.values()), {"first_stage": scores}
     if model and read_passages(snapshot, model, question.query.text, leaders, scores[places], paging=paging):

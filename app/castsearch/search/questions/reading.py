@@ -21,8 +21,9 @@ from castsearch.search.questions.understand import Question
 from castsearch.search.sentences import MOST_SHOWN_WORDS, is_question, sentences, windows
 from castsearch.search.weights import QUESTIONS, WINDOW
 from castsearch.store import listings
-from castsearch.text.words import find_words
+from castsearch.text.words import find_words, split_words
 
+_LONGEST_TITLE = 80  # Characters.
 _KEPT_QUESTIONS = 256
 _PAGING_WAIT_SECONDS = 2
 _slots = threading.BoundedSemaphore(max(1, CORES // 2))  # Each question keeps two cores or more busy.
@@ -34,9 +35,11 @@ class Passage:
 
     text: str
     speaker: str | None
+    title: str  # Its episode's, if that has a word of the question.
     lead_in: str  # The end of the turn that it replies to, if any.
     windows: list[Span]
     signals: Signals  # One number a window.
+    is_read_whole: bool  # A paragraph of prose is one thought, where a turn in conversation wanders.
     logits: dict[int, float] = field(default_factory=dict)  # For the windows that the reranker has read.
 
     @property
@@ -49,13 +52,16 @@ class Passage:
         return self.windows[max(read, key=read.__getitem__) if read else int(priors.argmax())]
 
     def as_read(self, window: int) -> str:
-        """Give a window as the reranker reads it: after its speaker's name, and after its question if it is first."""
+        """Give a window as the reranker reads it: after the title, the question that it opens on, and the speaker."""
         start, end = self.windows[window]
-        return f"{'' if start else self.lead_in} {f'{self.speaker}:' if self.speaker else ''} {self.text[start:end]}"
+        if self.is_read_whole:
+            return f"{self.title} {self.text}"
+        speaker = f"{self.speaker} says:" if self.speaker else ""
+        return " ".join((self.title, "" if start else self.lead_in, speaker, self.text[start:end]))
 
 
 def load_passages(
-    snapshot: Snapshot, question: Question, likeness: WordLikeness, rows: np.ndarray
+    snapshot: Snapshot, question: Question, likeness: WordLikeness, rows: np.ndarray, in_conversation: bool
 ) -> dict[int, Passage]:
     """Read these rows from the database. One that has gone meanwhile is left out."""
     catalog, passages = snapshot.catalog, {}
@@ -66,8 +72,9 @@ def load_passages(
         if segment is not None:
             is_reply = before and before.episode_id == segment.episode_id and before.speaker != segment.speaker
             lead_in = " ".join(before.text.split()[-QUESTIONS.lead_in_words :]) if before and is_reply else ""
+            title = f"{segment.title[:_LONGEST_TITLE]}." if {*likeness.concepts} & {*split_words(segment.title)} else ""
             spans, signals = find_windows(catalog, question, likeness, row, segment.text)
-            passages[row] = Passage(segment.text, segment.speaker, lead_in, spans, signals)
+            passages[row] = Passage(segment.text, segment.speaker, title, lead_in, spans, signals, not in_conversation)
     return passages
 
 
@@ -133,7 +140,7 @@ def _likeliest_first(passages: Sequence[Passage], scores: np.ndarray) -> list[tu
     found = []
     for passage, score in zip(passages, scores.tolist(), strict=True):
         priors, taken = passage.priors, list[Span]()
-        for at in np.argsort(-priors, kind="stable").tolist():
+        for at in np.argsort(-priors, kind="stable")[: 1 if passage.is_read_whole else None].tolist():
             start, end = passage.windows[at]
             if all(min(end, b) - max(start, a) <= QUESTIONS.window_overlap * (end - start) for a, b in taken):
                 likelihood = score + priors[at] - priors.max() - QUESTIONS.further_window_cost * len(taken)

@@ -67,7 +67,8 @@ def understand(scope: Scope, query: Query, *, speakers: bool = True) -> Question
         return None
     words = [word.removesuffix("'s") for word in typed]
     is_plain = [atom.kind == "words" for atom in query.atoms for _ in atom.words]
-    opens = words[0] in _ASKING | _AUXILIARIES or words[1] in _ASKING
+    is_worded = len(words) >= QUESTIONS.fewest_words
+    opens = words[0] in _ASKING or (is_worded and (words[0] in _AUXILIARIES or words[1] in _ASKING))
     # "The story of the pilot who got lost" asks for one moment, as a question does.
     describes = len(words) >= QUESTIONS.fewest_describing_words and not _CLAUSE_WORDS.isdisjoint(words)
     asks = any(is_plain) and len(words) > 2 and (opens or describes or is_question(query.text))
@@ -75,7 +76,6 @@ def understand(scope: Scope, query: Query, *, speakers: bool = True) -> Question
     # A name alone asks for where it is mentioned.
     if not asks and (person is None or len(named) == len(words)):
         return None
-    is_worded = len(words) >= QUESTIONS.fewest_words
     person = person if speakers else None
     dropped = _question_words(words) | (set(named) if person and person.role != "about" else set())
     terms = _without(query, {at for at in dropped if is_plain[at]})
@@ -183,7 +183,11 @@ def _speakers_by_name(catalog: Catalog) -> dict[tuple[str, ...], list[int]]:
     """Map each run of words in a speaker's name, and the first and last together, to the speakers who have it."""
     found = defaultdict(list)
     for speaker, words in enumerate(map(_words_of_name, catalog.speakers)):
-        runs = {tuple(words[start:end]) for end in range(len(words) + 1) for start in range(end)}
+        runs = {
+            tuple(words[start:end])
+            for start in range(len(words))
+            for end in range(start + 1, start + 1 + QUESTIONS.longest_name)
+        }
         for run in runs | {(*words[:1], *words[1:][-1:])}:
             if not all(is_stop_word(word, DEFAULT_LANGUAGE) for word in run):
                 found[run].append(speaker)

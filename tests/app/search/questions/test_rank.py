@@ -26,6 +26,8 @@ def site(tmp_path_factory):
     write_turns(top / "Trades" / "Cold open.json", f"Olaf: {QUOTE}", *middle, "Ines: Go on.", later)
     write_turns(top / "Trades" / "Trawling.json", "Ines: And who sails with you?", f"Olaf: {LONG_ANSWER}")
     write_turns(top / "Hafen" / "1.json", "Ines: Wann fährt die Fähre?", "Olaf: Die Fähre fährt immer um acht Uhr ab.")
+    for title, said in (("Walrus Works", "Sixty people work here."), ("Otter Boats", "Only five people work here.")):
+        write_turns(top / "Trades" / f"{title}.json", "Ines: I am glad that you came.", f"Olaf: {said}")
     commands = (("add", top / "Trades"), ("add", "--language", "de", top / "Hafen"), ("sync",))
     with site_after(top, *commands, embedding_model="Xenova/all-MiniLM-L6-v2") as client:
         yield client
@@ -42,6 +44,13 @@ def test_a_reply_is_found_by_its_question_outranks_it_and_is_shown_under_it(site
 @pytest.mark.parametrize("q", ["lighthouse dentist", "Who sold a lighthouse to a dentist?"])
 def test_a_cold_open_gives_way_to_the_passage_that_it_quotes(site, q):
     assert hits(site, q, "best")[0]["text"].startswith("That reminds me")
+
+
+@pytest.mark.parametrize("company", ["Walrus Works", "Otter Boats"])
+def test_a_title_points_to_the_episode_and_the_rest_to_the_moment(site, company):
+    first = hits(site, f"How many people work at {company}?", "best")[0]
+
+    assert first["episode"]["title"] == company and "people work here" in first["text"]
 
 
 def test_the_snippet_time_and_link_go_to_the_sentences_that_answer(site):
