@@ -32,7 +32,15 @@ _WITHIN_REACH = 2.5  # Meaning seldom lifts a phrase whose score is further belo
 _OPENING = 40  # Words. A subject is usually named as it is taken up.
 _STRETCHES = 6
 # These are set by reading titles, since word overlap with an editor's does not tell whether a title can be understood.
-_LONE_WORD, _CHANCE_LINK, _COMMON_AND_RARE = 4.0, 1.2, (2.7, 3.7)
+_LONE_WORD, _COMMON_AND_RARE, _MEANING = 5.5, (2.7, 3.9), 2.0
+# Added to the fitted weights. Words that meet only once or twice may be no phrase, or a passing detail.
+_CAUTION = {
+    "uses": 0.3,
+    "share of the episode's uses": 0.4,
+    "several words, said once": -1,
+    "more words": -0.5,
+    "whole": 1.0,
+}
 _USES_READ = 12
 _FIRST_WORDS = 8
 _HEADING = re.compile(r"""["“„«] ?(\w[^"“”„«»]{8,90}?)[ ,.]*["”“»]""")
@@ -93,9 +101,8 @@ class Phrases:
         common = np.interp(features["rarity"], _COMMON_AND_RARE, (1, 0.3))
         alone = ~(features["two words"] | features["more words"])
         empty = (features["a speaker"] == 1) | (features["a general word"] & alone)
-        doubt = _LONE_WORD * (alone * common * (1 - 0.6 * features["name"]) + empty)
-        # The "in" of two phrases that meet only once may belong to a verb.
-        return weighed(features, weights.use) - doubt - _CHANCE_LINK * (features["linked"] & features["said once"])
+        doubt = _LONE_WORD * (alone * common * (1 - 0.45 * features["name"]) + empty)
+        return weighed(features, {name: own + _CAUTION.get(name, 0) for name, own in weights.use.items()}) - doubt
 
     def features(self) -> Features:
         talk, salience, uses, order, counts = self._talk, self._salience, self._uses, self._order, self._counts
@@ -189,7 +196,8 @@ def title_chapters(talk: Talk, salience: Salience, encode: Encode | None, weight
             continue
         texts, scores = shortlist(phrases, all_scores, chapter, beyond - first, titles)
         if encode and talk.meanings is not None and len(texts) > 1:
-            scores = weighed(meaning_features(talk, first, beyond, scores, list(map(encode, texts))), weights.meaning)
+            features = meaning_features(talk, first, beyond, scores, list(map(encode, texts)))
+            scores = weighed(features | {"use": scores / _MEANING}, weights.meaning)
         ranked = [texts[at] for at in np.argsort(-scores, kind="stable")]
         choices = [_heading(talk, first, beyond), _question(talk, first, beyond, ranked[:1]), *ranked]
         unused = (choice for choice in choices if choice and not _is_taken(choice, titles))

@@ -16,7 +16,7 @@ import regex
 
 from castsearch.text import languages
 from castsearch.text.fillers import SMALL_TALK, can_carry_a_subject
-from castsearch.text.word_classes import NAME, NOUN, OTHER, word_classes
+from castsearch.text.word_classes import ADJECTIVE, NAME, NOUN, OTHER, word_classes
 from castsearch.text.words import is_unspaced, split_words
 
 DASH = re.compile("--+|[—―]|(?<!\\d)–|\\.{3}|…")  # These part words without a space.
@@ -59,7 +59,8 @@ def find_noun_phrases(written: Sequence[str], language: str, breaks: np.ndarray 
     numbers = flagged(_NUMBER) & joined & _shifted(named & inside, 1)  # "Apollo 11"
     inside |= named & joined & _shifted(named & inside, 1)
     heads = inside & np.isin(classes, (NOUN, NAME)) | numbers
-    goes_on = np.append((inside | numbers) & joined & _shifted(inside, 1), False)
+    anew = (classes == ADJECTIVE) & _shifted(classes == NOUN, 1)  # As in "by definition fewer posts".
+    goes_on = np.append((inside | numbers) & joined & _shifted(inside, 1) & ~anew, False)
 
     starts, stops = _runs(inside, heads, goes_on)
     # A name is not cut, as "York Times" would be, but a surname may stand alone.
