@@ -78,8 +78,9 @@ def chapter_starts(talk: Talk, fitted: Mapping[str, Weights]) -> list[int]:
         starts += _least_wrong(candidates.bounds[part], probabilities, long_chapter, cost).tolist()
     # A teaser, a greeting and a word on what is coming are one chapter.
     if one_to_one(talk) > 0.5:
-        last = max((at for at, start in enumerate(starts) if is_introduction(talk, start)), default=1)
-        del starts[1:last]
+        after_greeting = [at for at, start in enumerate(starts) if is_introduction(talk, start)]
+        greeting = [at + 1 for at, start in enumerate(starts) if is_introduction(talk, start + SHORTEST_CHAPTER)]
+        del starts[1 : max(after_greeting or greeting[:1], default=1)]
     return starts
 
 

@@ -258,3 +258,14 @@ def test_a_hosts_question_on_something_new_is_a_likelier_start_than_one_that_fol
     assert (
         score("You wrote about your childhood. Can you tell me about your father?") > score("But was it so, then?") + 1
     )
+
+
+def test_a_teaser_before_the_greeting_is_no_chapter_of_its_own():
+    def first_starts(opening):
+        teaser, (lines, _) = subjects_in_turn(["opera"], turns=4)[0], subjects_in_turn(FOUR * 3)
+        asked = [line.replace(".", "?", 1) for line in lines]
+        return chapter_starts(
+            read(timed([*teaser, f"{opening} {asked[0]}", *asked[1:]], ("Ana", "Bo"))), fitted_weights()
+        )
+
+    assert first_starts("Right.")[1] < 400 < first_starts("Welcome.")[1]
