@@ -95,6 +95,11 @@ class Count:
 
 
 @dataclass(frozen=True)
+class SpeakerCount(Count):
+    episode: "EpisodeMatch | None" = None  # Given for a label such as "Speaker 1", which is another person in each.
+
+
+@dataclass(frozen=True)
 class Counts:
     """`total`, `shows` and `speakers` count the segments that say the whole query, whatever the mode."""
 
@@ -104,7 +109,7 @@ class Counts:
     left_out: int  # The related hits that `related=true` would add to a list by relevance.
     ads: int  # The segments that say it in an ad. Only with `ads=true` are they in `total`.
     shows: list[Count]  # What choosing each show alone would give, commonest first.
-    speakers: list[Count]
+    speakers: list[SpeakerCount]
 
 
 @dataclass(frozen=True)

@@ -4,12 +4,17 @@ from collections import Counter
 
 import tantivy
 
+from castsearch.index.schema import SCHEMA
+from castsearch.index.snapshot import Snapshot
 from castsearch.search import matching
-from castsearch.search.answer import Count, Counts
+from castsearch.search.answer import Count, Counts, EpisodeMatch, SpeakerCount
 from castsearch.search.filters import Scope
 from castsearch.search.listing import HitList
 from castsearch.search.mentions import mentions_of
 from castsearch.search.query import Query
+from castsearch.store import speakers
+
+_MOST_LABELS = 50
 
 
 def count_hits(scope: Scope, query: Query, hits: HitList) -> Counts:
@@ -37,12 +42,34 @@ def count_hits(scope: Scope, query: Query, hits: HitList) -> Counts:
     )
 
 
-def _by_speaker(scope: Scope, says: tantivy.Query) -> list[Count]:
-    """Names that differ only in case or accents are one speaker to the filter, so they are counted as one."""
+def _by_speaker(scope: Scope, says: tantivy.Query) -> list[SpeakerCount]:
+    """Names that differ only in case or accents are one speaker to the filter, so they are counted as one.
+
+    A label such as "Speaker 1" is another person in each episode, so it is counted in each apart, after the names.
+    """
     snapshot, names = scope.snapshot, scope.snapshot.catalog.speakers
-    found = matching.count_by(snapshot.searcher, scope.filtered_but_for("speaker", says), "speaker", len(names) + 1)
-    counts, shown = Counter[str](), dict[str, str]()
-    for speaker, count in found.items():
+    said = scope.filtered_but_for("speaker", says)
+    named, labels, shown = Counter[str](), list[int](), dict[str, str]()
+    for speaker, count in matching.count_by(snapshot.searcher, said, "speaker", len(names) + 1).items():
         if 0 <= speaker < len(names):
-            counts[shown.setdefault(snapshot.folded_speakers[speaker], names[speaker])] += count
-    return [Count(None, name, count) for name, count in counts.most_common()]
+            name = shown.setdefault(snapshot.folded_speakers[speaker], names[speaker])
+            if snapshot.catalog.has_a_name[speaker]:
+                named[name] += count
+            else:
+                labels.append(speaker)
+    counts = [SpeakerCount(None, name, count) for name, count in named.most_common()]
+    return counts + _by_label(snapshot, said, labels, shown) if labels else counts
+
+
+def _by_label(snapshot: Snapshot, said: tantivy.Query, labels: list[int], shown: dict[str, str]) -> list[SpeakerCount]:
+    found = Counter[tuple[int, str]]()
+    for label in labels[:_MOST_LABELS]:
+        theirs = said.and_must_match(tantivy.Query.term_set_query(SCHEMA, "speaker", [label]))
+        for episode, count in matching.count_by(snapshot.searcher, theirs, "episode", _MOST_LABELS).items():
+            found[episode, shown[snapshot.folded_speakers[label]]] += count
+    most = sorted(found, key=lambda each: (-found[each], each))[:_MOST_LABELS]
+    with snapshot.database.connect() as connection:
+        titles = speakers.episode_titles(connection, {episode for episode, _ in most}, snapshot.owner)
+    return [
+        SpeakerCount(None, name, found[at, name], EpisodeMatch(at, titles[at])) for at, name in most if at in titles
+    ]

@@ -139,3 +139,18 @@ def test_suggestions_come_a_page_of_episodes_at_a_time(castsearch, facade, tmp_p
 
     assert [each.episode_id for each in first.items + last.items] == list(range(30, 0, -1))
     assert last.next_cursor is None
+
+
+@on_sqlite
+def test_one_label_in_two_episodes_is_two_people_in_the_counts(unnamed, client):
+    counts = client.get("/api/v1/search?q=harbour&counts=true").json()["counts"]["speakers"]
+    assert [(each["name"], each["episode"] and each["episode"]["title"], each["count"]) for each in counts] == [
+        ("Ada Lovell", None, 1),
+        ("Speaker 1", "one", 1),
+        ("Speaker 2", "one", 1),
+        ("Speaker 1", "two", 1),
+    ]
+
+    link = read(client.get("/search?q=harbour")).xpath("//details//a[contains(@href, 'speaker=Speaker+1')]/@href")[1]
+
+    assert texts(read(client.get(link)), "//li[@class='hit']/p[@class='speech']") == ["Our harbour froze."]

@@ -13,6 +13,7 @@ from castsearch.search.query import parse_query
 from castsearch.search.request import Filters, Mode, SearchRequest, read_cursor
 from castsearch.search.rewriting import without_filters, without_quotes
 from castsearch.text.dates import range_mistakes
+from castsearch.text.names import is_name
 from castsearch.web import limits
 from castsearch.web.access import Anyone
 from castsearch.web.answers import Id
@@ -90,7 +91,7 @@ def _menus(here: Here, archive: Castsearch, asked: SearchRequest, answer: Search
     shows, speakers = {}, {}
     if answer.mode != "keyword" and asked.sort == "relevance":
         shows = {str(show): title for show, title in sorted(archive.show_titles().items(), key=lambda each: each[1])}
-        speakers = {hit.speaker: hit.speaker for hit in answer.hits if hit.speaker}
+        speakers = {hit.speaker: hit.speaker for hit in answer.hits if hit.speaker and is_name(hit.speaker)}
     lists_related = answer.mode not in ("best", "keyword")
     return {
         "show_menu": facet(here, "show", answer.counts.shows, shows, lists_related=lists_related),

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from urllib.parse import urlencode
 
-from castsearch.search.answer import Count
+from castsearch.search.answer import Count, EpisodeMatch, SpeakerCount
 from castsearch.search.rewriting import without_filters
 from castsearch.web.rendering.addresses import Here
 
@@ -47,7 +47,18 @@ def facet(here: Here, name: str, counts: Sequence[Count], others: Mapping[str, s
             )
         return found
 
-    counted = {str(each.id or each.name): each for each in counts}
+    def in_episode(label: str, episode: EpisodeMatch, count: int, related: str | None) -> Choice:
+        """A label such as "Speaker 1" is chosen together with its episode."""
+        url = here.changed(q=alone, related=related, episode=episode.id, **{name: label})
+        is_chosen = label in chosen and here.value("episode") == str(episode.id)
+        return Choice(f"{label} in {episode.title}", f"{count:,}", url, None, is_chosen)
+
+    related, counted, labels = "false" if lists_related else None, {}, []
+    for each in counts:
+        if isinstance(each, SpeakerCount) and each.episode:
+            labels.append(in_episode(each.name, each.episode, each.count, related))
+        else:
+            counted[str(each.id or each.name)] = each
     with_counts = ((value, each.name, f"{each.count:,}") for value, each in counted.items())
     without = ((value, title, "") for value, title in others.items() if value not in counted)
-    return Facet(choices(with_counts, "false" if lists_related else None) + choices(without, None))
+    return Facet(choices(with_counts, related) + labels + choices(without, None))
