@@ -5,7 +5,7 @@ import os
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from castsearch.identity import fingerprints
@@ -54,9 +54,15 @@ def find_changes(
     changes = Changes({})
     for row in rows:
         changes.rows.setdefault((row.folder, row.stem), []).append(row)
+    own_episodes = cache(
+        lambda: {(row.folder, row.name) for each in changes.rows.values() for row in each if row.episode_id}
+    )
     for listing in listings:
         folder = str(listing.folder)
         for group in listing.groups:
+            if group.side_files:
+                # One that has made an episode may be private or removed, so it describes no other.
+                group.side_files = [file for file in group.side_files if (folder, file.name) not in own_episodes()]
             before = changes.rows.get((folder, group.stem))
             if before is None:
                 changes.groups.append(group)

@@ -149,8 +149,9 @@ def _attach(side_files: Sequence[File], groups: Sequence[Group]) -> list[File]:
     left = []
     for file, stem in wanted.items():
         owners = answering.get(stem) or answering.get(numbered.get(f"{stem} notes", "/"), [])
-        for group in owners:
-            group.side_files.append(file)
         if file.is_named and not any(group.is_named for group in owners):
             left.append(file)
+        else:
+            for group in owners:
+                group.side_files.append(file)
     return left

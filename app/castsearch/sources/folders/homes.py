@@ -113,8 +113,8 @@ class Homes:
         if self._is_private(folder) != self._is_private(home):
             return None
         show_id = self._show_at(home) or self._create_show(home)
-        if self._is_private(folder) and not self.show(show_id).private and self._show_at(folder):
-            return None
+        if (own := self._show_at(folder)) and self.show(own).private and not self.show(show_id).private:
+            return None  # The owner has published the show around it since they added both as private.
         folders.set_show(connection, folder, show_id, folder_inode(folder))
         return show_id
 

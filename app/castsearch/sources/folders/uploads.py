@@ -128,20 +128,22 @@ def _part_side_files(uploads: Sequence[_Upload], report: Report) -> tuple[list[_
         by_name[upload.name].append(upload)
     for group in grouped(Path(), [_listed(name) for name in by_name]):
         members = [upload for file in group.files if file.kind is not Kind.SIDE for upload in by_name[file.name]]
-        notes = [each for each in members if _is_notes(each)] if len(members) > 1 else []
-        notes = notes if len(notes) < len(members) else []
-        speech += (own := [each for each in members if each not in notes])
         roles = {side_file_of(file.name)[1]: by_name[file.name][0] for file in group.side_files}
         placed |= {file.name for file in group.side_files}
-        if own and len({each.name for each in own}) == len(own):  # Or it is not known which of them is described.
-            sides[own[0]] = roles | ({Role.NOTES: notes[0]} if notes else {})
+        if members and len({each.name for each in members}) == len(members):  # Or who is described is not known.
+            texts = [each for each in members if not each.is_audio]
+            if len(texts) > 1 and Role.NOTES not in roles and (notes := next(filter(_is_notes, texts), None)):
+                roles[Role.NOTES] = notes
+                members.remove(notes)
+            sides[members[0]] = roles
+        speech += members
     lone = (name for name in by_name if kind_of(name) is Kind.SIDE and name not in placed)
     report.failures += [f"{name}: it describes an episode; upload it together with that" for name in lone]
     return speech, sides
 
 
 def _is_notes(upload: _Upload) -> bool:
-    return not upload.is_audio and bool(read_as_notes(upload.received.read_bytes(), upload.name, is_beside=True))
+    return bool(read_as_notes(upload.received.read_bytes(), upload.name, is_beside=True))
 
 
 def _place_all(archive: Archive, uploads: Sequence[_Upload], sides: _Sides, folder: Path, replaces: bool) -> list[Path]:

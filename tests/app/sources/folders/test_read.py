@@ -176,6 +176,17 @@ def test_a_linked_recording_is_kept_under_the_address_rules(environment, castsea
     assert (played(), len(server.requests)) == (("/api/v1/episodes/1/audio", 1) if is_allowed else (url, 0))
 
 
+@pytest.mark.only_on("sqlite")
+@pytest.mark.parametrize("name", ["a.notes.md", "a notes.txt"])
+def test_notes_that_are_a_private_episode_describe_no_public_one(archive, top, name):
+    write(top, {"a.vtt": VTT, name: "She lied."})
+    add(archive, top / name, private=True)
+    add(archive, top)
+    rescan(archive)
+    assert not any(row.description for row in stored(archive, owner=False).values())
+    assert stored(archive).keys() > stored(archive, owner=False).keys()
+
+
 def as_first_released(archive):
     with archive.database.write() as connection:
         connection.execute(files.table.update().values(stamp=None))
