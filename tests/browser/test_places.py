@@ -64,14 +64,14 @@ def test_a_find_shows_its_words_counts_truly_and_says_when_it_falls_back(open_pa
     expect(page.locator("mark.current")).to_be_in_viewport(ratio=1)
 
     page.goto(lectures[0])
-    for typed, count in [("it's", 2), ("the", 3), ("high price", 2), ("price of indifference", 1)]:
+    for typed, count in [("it's", 2), ("the", 3), ("high of the price", 2), ("price of indifference", 1)]:
         page.get_by_label("Find in this episode").fill(typed)
         with page.expect_navigation():
             page.keyboard.press("Enter")
         expect(page.locator("[data-tally]")).to_have_text(f"1 of {count}")
         settled(page)
         expect(page.locator("mark.current")).to_be_in_viewport(ratio=1)
-        expect(page.get_by_text("is not said here")).to_have_count(int(typed == "high price"))
+        expect(page.get_by_text("is not said here")).to_have_count(int("high" in typed))
 
     before = first_line_in_sight(page)
     page.get_by_label("Find in this episode").fill("zzyzx")
@@ -128,7 +128,7 @@ def test_charts_and_a_topics_filters_work_under_a_finger(open_page):
     expect(page.locator(".legend line")).to_have_count(3)
     assert "from=Feb+2024" in page.get_by_role("link", name="ferry, in Coast Radio").first.get_attribute("href")
     page.locator(".plot a[href*='from=2024-03-01'][href*=ferry][href*='show=1'] rect").tap()
-    page.locator(".tooltip", has_text="Mar").tap()
+    page.locator(".tooltip", has_text="hits").tap()
     expect(page).to_have_url(re.compile("search.*from=2024-03-01"))
 
     page.goto("trends?" + "&".join(f"q=ferry+OR+w{number}" for number in range(12)))

@@ -98,11 +98,13 @@ def _fallbacks(snapshot: Snapshot, query: Query) -> list[tuple[Query, str | None
     if any(atom.kind != "words" for atom in query.atoms) or any(len(group) > 1 for group in query.groups):
         return [(query, None)]
     exact = Query([[Atom("phrase", words, quoted=True)]])
+    telling = [word for word in words if not vocabulary.is_stop_word[vocabulary.words_spelled(word)].any()]
     if len(words) > 1:
-        return [(exact, None), (query, "its separate words")]
+        apart = Query([[Atom("words", (word,))] for word in telling]) if 0 < len(telling) < len(words) else query
+        return [(exact, None), (apart, "its separate words")]
     longer = (Query([[Atom("prefix", words)]]), "the words that start so")
     # The other forms of "it's" or "its" are other words to a reader.
-    if "'" in words[0] or vocabulary.is_stop_word[vocabulary.words_spelled(words[0])].any():
+    if "'" in words[0] or not telling:
         return [(exact, None), (query, "its other forms"), longer]
     return [(query, None), longer]
 

@@ -14,7 +14,7 @@ from castsearch.search import matching
 from castsearch.search.mentions import mentions_of
 from castsearch.search.query import Query
 from castsearch.search.request import Filters
-from castsearch.text.dates import read_period
+from castsearch.text.dates import range_mistakes, read_period
 from castsearch.text.words import fold
 
 _FEW_ROWS = 3_000
@@ -92,8 +92,18 @@ def scope_of(snapshot: Snapshot, query: Query, filters: Filters, last_segment_id
     if speakers := [*filters.speakers, *inline("speaker")]:
         scope.filters["speaker"] = one_of("speaker", found := _named(snapshot.folded_speakers, speakers))
         scope.note = scope.note if found else f"No speaker is called “{speakers[0]}”."
-    starts = [read_period(each)[0].timestamp() for each in (filters.date_from, *inline("from", "date")) if each]
-    ends = [read_period(each)[1].timestamp() for each in (filters.date_to, *inline("to", "date")) if each]
+    firsts, lasts = (
+        list(filter(None, (given, *inline(name, "date"))))
+        for name, given in (("from", filters.date_from), ("to", filters.date_to))
+    )
+    starts, ends = (
+        [read_period(each)[0].timestamp() for each in firsts],
+        [read_period(each)[1].timestamp() for each in lasts],
+    )
+    if starts and ends:
+        scope.note = scope.note or range_mistakes(firsts[starts.index(max(starts))], lasts[ends.index(min(ends))]).get(
+            "to"
+        )
     if starts or ends:
         _keep_period(scope, int(max(starts, default=UNDATED + 1)), int(min(ends, default=-UNDATED)))
     if last_segment_id is not None and last_segment_id < snapshot.last_segment_id:

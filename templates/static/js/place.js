@@ -21,10 +21,11 @@ export function reveal(target) {
   target.closest("details")?.setAttribute("open", "");
   settle(() => {
     target.scrollIntoView();
-    const words = target.matches("#moment") && wordsMeant(target)?.getBoundingClientRect();
-    if (!words) return;
+    if (!target.matches("#moment")) return;
     const [ceiling, floor] = [$(".tools").getBoundingClientRect().bottom + 16, innerHeight - $("#player").offsetHeight - 48];
-    if (words.bottom > floor) scrollBy(0, words.top - Math.max(ceiling, (ceiling + floor - words.height) / 2));
+    scrollBy(0, Math.min(target.getBoundingClientRect().top - ceiling, 0)); // The tools grow with what they have to say.
+    const words = wordsMeant(target)?.getBoundingClientRect();
+    if (words?.bottom > floor) scrollBy(0, words.top - Math.max(ceiling, (ceiling + floor - words.height) / 2));
   }, $(".transcript") ? SETTLING_FRAMES : 0);
 }
 

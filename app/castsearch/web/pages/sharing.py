@@ -13,6 +13,7 @@ from castsearch.web.access import Anyone
 from castsearch.web.headers import EMBED_PATH
 from castsearch.web.pages.search import paging
 from castsearch.web.rendering.addresses import Here
+from castsearch.web.rendering.formats import speaker_path
 from castsearch.web.rendering.templates import PageRouter, render, render_xml
 from castsearch.web.search_parameters import Searching
 from castsearch_ingest.errors import BadInput
@@ -77,6 +78,7 @@ def _public_paths(archive: Castsearch) -> list[str]:
     return [
         *_SECTIONS,
         *(f"/shows/{show.id}" for show in archive.shows()),
+        *(speaker_path(speaker.name) for speaker in archive.speakers()),
         *(f"/topics/{topic.id}" for topic in archive.topics_by_size()),
         *(f"/episodes/{episode.id}" for episode in archive.episodes() if episode.segments),
     ]

@@ -2,6 +2,7 @@ import pytest
 
 from castsearch.jobs.background import Background
 from castsearch.jobs.progress import Progress
+from tests.conftest import OWNER
 from tests.podcasts import item, opml, rss, transcript_link, vtt
 from tests.reading import notices, problem, read, sign_in, submit, texts
 
@@ -77,3 +78,17 @@ def test_progress_is_shown_while_something_runs(library, archive):
         page = read(library.get("/library"))
     assert texts(page, "//*[@id='activity']/div/*[not(self::progress)]") == ["Transcribing", "0 of 90 minutes"]
     assert not read(library.get("/library")).xpath("//progress")
+
+
+def test_a_feed_is_followed_again_and_its_backlog_taken_by_buttons(owner, server, monkeypatch):
+    monkeypatch.setattr(Background, "request", lambda *_: None)
+    feed = server.serve("/feed", rss(item(1), item(2)))
+    owner.post("/api/v1/feeds", json={"url": feed, "latest": 0}, headers=OWNER).raise_for_status()
+    submit(owner, "/shows/3", "/unfollow")
+    library = read(owner.get("/library"))
+    assert "castsearch " not in library.text_content() and library.xpath("//input[@name='topics']/@value") == ["4"]
+
+    assert notices(submit(owner, "/library", "/follow")) == ["“Tide Tables” is followed again."]
+    assert len(owner.get("/api/v1/feeds").json()["items"]) == 1
+    submit(owner, "/library", "/backlog")
+    assert [each["state"] for each in owner.get("/api/v1/status").json()["not_searchable"]] == ["queued"]

@@ -112,3 +112,7 @@ def test_a_mistake_in_the_dates_stands_beside_its_field(visitor, path):
     for dates, field, words in [("from=soon", "from", "not a date"), ("from=2025&to=May 2024", "to", "wrong way")]:
         page = read(visitor.get(path + dates), 422)
         assert words in texts(page, f"//input[@name='{field}'][@aria-invalid]/following-sibling::*")[0]
+
+
+def test_a_range_that_is_reversed_in_the_query_is_named(visitor):
+    assert "2023 is before 2024" in visitor.get("/api/v1/search?q=ferry from:2024 to:2023").json()["note"]
