@@ -66,9 +66,6 @@ def phonetic_keys(catalog: Catalog, query: Query, concepts: list[Concept]) -> li
     loose = [at for at, each in enumerate(concepts) if not each.exact and not _NOT_BY_SOUND.search(each.word)]
     rare = [at for at in loose if concepts[at].segments <= PHONETIC.rare_segments]
     rare = sorted(rare, key=lambda at: -concepts[at].weight)[: PHONETIC.most_words]
-    if len(words) <= PHONETIC.longest_name and all(concepts[at].segments for at in rare):
-        # A recogniser knows everyday words, so one that is said at all is seldom misheard.
-        rare = [at for at in rare if commonness_in(concepts[at].word, catalog.vocabulary.languages) < PHONETIC.everyday]
     if not rare:
         return []
     is_plain = len(loose) == len(concepts) and len(query.groups) == len(query.atoms)
@@ -80,8 +77,13 @@ def phonetic_keys(catalog: Catalog, query: Query, concepts: list[Concept]) -> li
         target = Target(list(map(fold, words)), terms, _weight(whole), is_part=False)
         sounds.append(PhoneticKey(whole, loose, target, index.gains(whole)))
     shared = sounds[0].gains if sounds else None  # The pieces of the whole include those of its words.
+    is_short, languages = len(words) <= PHONETIC.longest_name, catalog.vocabulary.languages
     for key, at in zip(keys, rare, strict=False):
-        if _is_distinctive(key):
+        # A recogniser knows everyday words, so by itself one that is said at all is seldom misheard.
+        is_known = (
+            is_short and concepts[at].segments and commonness_in(concepts[at].word, languages) >= PHONETIC.everyday
+        )
+        if _is_distinctive(key) and not is_known:
             target = Target([fold(concepts[at].word)], [concepts[at].terms], _weight(key), len(query.groups) > 1)
             sounds.append(PhoneticKey(key, [at], target, index.gains(key) if shared is None else shared))
     return sounds
