@@ -89,7 +89,10 @@ class Evidence:
         }
         opens_turn = np.array([sentence.opens_turn for sentence in excerpt])
         self.columns: dict[str, np.ndarray] = {
-            **{name: self._sentences_with(found, name in _OPENERS) for name, found in self._matches.items()},
+            **{
+                name: self._sentences_with(found, name in (*_OPENERS, "full_credit"))
+                for name, found in self._matches.items()
+            },
             **{name: counts / 4 for name, counts in kinds.items()},
             "words": words / 20,
             "repeated": repeated,

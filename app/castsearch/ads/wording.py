@@ -47,6 +47,8 @@ PHRASES = {
         "(?:episode|podcast|emission)(?: \\w+){0,3} (?:sponsorisee?|presentee?|soutenue?) par",
         "(?:aflevering|podcast) (?:wordt|is) (?:mede )?(?:mogelijk gemaakt|gesponsord) door|sponsras av",
     ),
+    # A credit in full, which a joke or a quotation seldom is.
+    "full_credit": _any_of(f"(?:this|{_TODAYS})(?: \\w+)? {_SHOW} is {_ADVERB}(?:brought to you|sponsored) by"),
     # Often opens an ad, and often does not.
     "lead_in": _any_of(
         "(?<! im )(?<! am )(?<! im also )sponsored by|in partnership with",

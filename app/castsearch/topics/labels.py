@@ -3,6 +3,7 @@
 import os.path
 import re
 from collections.abc import Collection, Sequence
+from itertools import combinations
 
 from castsearch.topics.phrases import Phrase
 
@@ -33,9 +34,12 @@ def label_from(
 
 def still_fits(label: str, candidates: Sequence[Phrase]) -> bool:
     """Whether an older label is made of phrases that are still among the best, and holds one of the first three."""
-    parts = {part.lower().removesuffix("s") for part in _SEPARATOR.split(label)}
-    best = [phrase.text.lower().removesuffix("s") for phrase in candidates[:LEADING_PHRASES] if phrase.score]
-    return parts <= set(best) and not parts.isdisjoint(best[:3])
+    best = [phrase for phrase in candidates[:LEADING_PHRASES] if phrase.score]
+    by_text = {phrase.text.lower().removesuffix("s"): phrase for phrase in reversed(best)}
+    texts = [part.lower().removesuffix("s") for part in _SEPARATOR.split(label)]
+    parts = [by_text[text] for text in texts if text in by_text]
+    is_sound = len(parts) == len(texts) and not any(_repeats(*pair) for pair in combinations(parts, 2))
+    return is_sound and any(part in best[:3] for part in parts)
 
 
 def _repeats(first: Phrase, second: Phrase) -> bool:

@@ -62,6 +62,7 @@ def test_an_old_label_fits_only_while_its_parts_are_leading_noun_phrases():
     assert still_fits("High tide and masts", found)
     assert not still_fits("Secret tide and masts", found)
     assert not still_fits("Tide and keel", found)
+    assert not still_fits("Tide and high tide", found)
     assert not still_fits("Tide and punish", found)
 
 
