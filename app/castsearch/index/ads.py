@@ -1,6 +1,6 @@
 """Where sponsor reads, intros and outros lie among a catalog's tokens and rows."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 
 import numpy as np
@@ -58,6 +58,22 @@ class AdTokens:
         """The rows that hold any of an ad."""
         return np.flatnonzero(self.row_lengths)
 
+    def rows_with(self, words: Iterable[int]) -> np.ndarray:
+        """Return those of `rows` that have any of these words, in or out of their ad."""
+        known, rows = self._words_and_rows
+        wanted = np.fromiter(words, known.dtype)
+        bounds = zip(np.searchsorted(known, wanted), np.searchsorted(known, wanted, "right"), strict=True)
+        return np.unique(
+            np.concatenate([rows[:0], *(rows[first:beyond] for first, beyond in bounds if first < beyond)])
+        )
+
+    @cached_property
+    def _words_and_rows(self) -> tuple[np.ndarray, np.ndarray]:
+        places, owners = places_in(self._catalog, self.rows)
+        pairs = np.sort(self._catalog.tokens[places].astype(np.int64) << 32 | self.rows[owners])
+        pairs = pairs[np.diff(pairs, prepend=-1) > 0]
+        return pairs >> 32, pairs & 0xFFFF_FFFF
+
     def speech_between(self, start: int, end: int) -> list[np.ndarray]:
         """Return the runs of the catalog's tokens, within an episode's bounds, that lie outside ads."""
         inner = self.edges.reshape(-1, 2)[slice(*np.searchsorted(self.edges[::2], [start, end]))]
@@ -67,6 +83,13 @@ class AdTokens:
         """Return the kind of ad that takes most of a row, which must hold one."""
         start, end = self._catalog.token_bounds[row : row + 2]
         return self._kinds[int(np.diff(self.edges.reshape(-1, 2).clip(start, end)).argmax())]
+
+
+def places_in(catalog: Catalog, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return the place of each token of some rows, and which of those rows it lies in."""
+    sizes = catalog.row_lengths[rows]
+    owners = np.repeat(np.arange(len(rows)), sizes)
+    return (catalog.token_bounds[rows] - (sizes.cumsum() - sizes))[owners] + np.arange(len(owners)), owners
 
 
 def read_ads(database: Database, catalog: Catalog) -> AdTokens:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from castsearch.index.ads import ads_of
+from castsearch.index.ads import ads_of, places_in
 from castsearch.index.snapshot import Snapshot
 from castsearch.search import matching
 from castsearch.search.answer import Reason
@@ -30,7 +30,9 @@ def list_with_ads(
     listed = list_hits(counted, query, request, topics)
     ranking, order = listed.ranking, None if listed.sort == "relevance" else listed.sort
     said = mentions_of(snapshot, query).query.and_must_match(matching.unscored(matching.rows_query(mentions)))
-    last = matching.every_match(snapshot, scope.filtered(said), order)[0] if len(mentions) else mentions
+    last = (
+        matching.top_rows(snapshot, scope.filtered(said), len(mentions), order=order)[0] if len(mentions) else mentions
+    )
     is_ad, mention_count = are_ads(snapshot, query, ranking.rows), len(last)
     labelled, ranked = {*mentions.tolist(), *ranking.rows[is_ad].tolist()}, set(ranking.rows.tolist())
 
@@ -52,9 +54,12 @@ def list_with_ads(
 
 def ad_mentions(snapshot: Snapshot, query: Query) -> np.ndarray:
     """Return the rows that say the query in an ad, whatever the filters."""
-    rows = ads_of(snapshot).rows
-    if query.groups:
-        rows = matching.rows_matching(snapshot, mentions_of(snapshot, query).query, rows)
+    ads, mentions = ads_of(snapshot), mentions_of(snapshot, query)
+    rows = ads.rows
+    for group in mentions.groups:  # Asking Tantivy about a row costs far more than this look-up.
+        firsts = {word for atom in group for part in atom for wording in part.wordings for word in wording.steps[0]}
+        rows = np.intersect1d(rows, ads.rows_with(firsts), assume_unique=True) if len(rows) else rows
+    rows = matching.rows_matching(snapshot, mentions.query, rows) if query.groups else rows
     return rows[are_ads(snapshot, query, rows)]
 
 
@@ -73,13 +78,11 @@ def are_ads(snapshot: Snapshot, query: Query, rows: np.ndarray) -> np.ndarray:
     found, mixed = 2 * inside > lengths, (inside > 0) & (inside < lengths)
     if not (query.groups and mixed.any()):
         return found
-    starts, sizes = catalog.token_bounds[rows[mixed]], lengths[mixed]
-    owners = np.repeat(np.arange(len(sizes)), sizes)
-    places = (starts - (sizes.cumsum() - sizes))[owners] + np.arange(sizes.sum())
+    places, owners = places_in(catalog, rows[mixed])
     parts = mentions_of(snapshot, query).parts
     stop_words = catalog.vocabulary.is_stop_word
     telling = [part for part in parts if not all(stop_words[list(step)].all() for step in part.wordings[0].steps)]
-    said = np.zeros((len(sizes), 2), int)  # The parts said outside ads, and within them.
+    said = np.zeros((mixed.sum(), 2), int)  # The parts said outside ads, and within them.
     for part in telling or parts:
         at = np.isin(places, np.concatenate([wording.starts(catalog, places) for wording in part.wordings]))
         says = np.zeros_like(said)

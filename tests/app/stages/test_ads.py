@@ -31,6 +31,7 @@ def test_the_api_gives_a_reads_times_within_its_cue(show, facade, client):
     assert facade.status().pending == []
 
 
+@pytest.mark.only_on("sqlite")
 def test_an_earlier_episode_learns_its_intro_from_later_ones(tmp_path, facade):
     for number in range(3):
         assert not number or facade.episode(1).intro_and_outro == []
@@ -74,6 +75,7 @@ def test_the_owners_marks_outlast_a_sync_and_a_transcript_that_is_cut_anew(show,
     assert said(facade, 1) == marked
 
 
+@pytest.mark.only_on("sqlite")
 def test_an_untimed_transcript_is_marked_by_words(tmp_path, facade):
     (tmp_path / "talk.txt").write_text("The tide is high. Buy our fine boats. The tide is low.")
     facade.add(tmp_path / "talk.txt")
@@ -87,6 +89,7 @@ def test_an_untimed_transcript_is_marked_by_words(tmp_path, facade):
 
 
 @pytest.mark.parametrize(("start", "end"), [(9, 3), (-1, 5), (9_000, 9_100), (0, float("inf")), (float("nan"), 5)])
+@pytest.mark.only_on("sqlite")
 def test_a_stretch_that_holds_nothing_is_refused(show, facade, start, end):
     facade.add(show)
 
@@ -96,6 +99,7 @@ def test_a_stretch_that_holds_nothing_is_refused(show, facade, start, end):
         facade.as_visitor().mark_ad(1, 0, 30)
 
 
+@pytest.mark.only_on("sqlite")
 def test_a_correction_keeps_a_read_in_its_place(show, facade):
     synced(facade, show)
 

@@ -50,12 +50,20 @@ def search_as_csv(request: Request, archive: Anyone, asked: Searching) -> Respon
 @router.page("/search.atom")
 def search_as_feed(request: Request, archive: Anyone, asked: Searching) -> Response:
     """In order of arrival, so that an old episode added today is news too."""
-    hits = archive.answer(replace(asked, sort="added", limit=_FEED_ENTRIES, cursor=None, related=False)).hits
+    newest = replace(asked, sort="added", limit=_FEED_ENTRIES, cursor=None, related=False)
+    answer = archive.answer(replace(newest, ads=bool(asked.ads), counts=True))
+    hits, ads_left_out = answer.hits, answer.counts.ads if answer.counts and not asked.ads else 0
     added = archive.transcripts_added({hit.episode.id for hit in hits})
     entries = {hit.url: (hit, added.get(hit.episode.id, _NEVER)) for hit in hits}
     updated = max(added.values(), default=_NEVER)
     return render_xml(
-        request, "search.atom", "application/atom+xml", asked=asked, entries=entries.values(), updated=updated
+        request,
+        "search.atom",
+        "application/atom+xml",
+        asked=asked,
+        entries=entries.values(),
+        updated=updated,
+        ads_left_out=ads_left_out,
     )
 
 

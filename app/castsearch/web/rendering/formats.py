@@ -49,6 +49,13 @@ def counted(number: int, noun: str, plural: str | None = None) -> str:
 
 
 def tally(counts: Counts) -> str:
+    in_ads = counts.listed - counts.total - counts.related
+    if in_ads == counts.listed > 0:
+        return f"{counted(in_ads, 'segment')}, all in ads"
+    return _tally_of_speech(counts) + (f", then {in_ads:,} in ads" if in_ads > 0 else "")
+
+
+def _tally_of_speech(counts: Counts) -> str:
     total, related = counts.total, counts.related
     if not (total and related):
         return counted(total, "segment") if total else counted(related, "related segment")

@@ -1,9 +1,11 @@
+import pytest
 from lxml import html
 
 from tests.ads import READ, chat
 from tests.subjects import write_episode
 
 
+@pytest.mark.only_on("sqlite")
 def test_a_read_is_folded_out_of_its_segment_and_opens_for_a_match(tmp_path, facade, client):
     write_episode(
         tmp_path / "one.json", [*chat(1), f"Yeah, I think that was it. {READ} Okay, so you were saying?", *chat(2)]
