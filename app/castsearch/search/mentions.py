@@ -26,6 +26,7 @@ from castsearch.text.words import fold
 _KEPT_QUERIES = 64
 _MOST_INFLECTIONS = 12
 _MOST_REWORDED = 48  # Words. A longer run is a pasted text, which is matched as it is.
+_LONGEST_REWORDED_PHRASE = 12  # Each form of a phrase costs as much as the phrase.
 _PART_SCORE = 0.7  # Of one mention of the word by itself, for a compound or another form that says it.
 
 
@@ -120,11 +121,8 @@ class Mentions:
         return np.min(list(map(of_group, self.groups)), axis=0)
 
     def _is_telling(self, token: int, place: int) -> bool:
-        if token in self.acronyms:
-            return (
-                bool(self.catalog.marks[place] & (CAPITALS | DOTTED)) or not self.catalog.vocabulary.is_stop_word[token]
-            )
-        return not self.catalog.vocabulary.is_stop_word[token]
+        is_acronym = token in self.acronyms and self.catalog.marks[place] & (CAPITALS | DOTTED) > 0
+        return is_acronym or not self.catalog.vocabulary.is_stop_word[token]
 
     @cached_property
     def _by_length(self) -> tuple[dict[int, bool], list[Wording]]:
@@ -166,6 +164,8 @@ def _kept(_snapshot: Snapshot) -> dict[object, Mentions]:
 
 
 class _Builder:
+    """Looks up the ways in which one snapshot says each of a query's words."""
+
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot, self.vocabulary = snapshot, snapshot.catalog.vocabulary
         self.forms: list[Rewording] = []
@@ -213,16 +213,20 @@ class _Builder:
             )
 
     def prefix(self, start: str) -> Wording:
-        words = self.vocabulary.words_starting(start)
-        return Wording((frozenset(words),), matching.words_query(self.vocabulary, words))
+        vocabulary, words = self.vocabulary, self.vocabulary.words_starting(start)
+        respelled = [vocabulary.words[word] for word in words if vocabulary.spellings[word] != vocabulary.folded[word]]
+        words += [other for word in respelled for other in vocabulary.words_spelled(word)]  # colou* finds color too.
+        return Wording((frozenset(words),), matching.words_query(vocabulary, words))
 
     def wordings_in_order(self, atom: Atom, start: int) -> Iterator[Wording]:
         """Yield a phrase or a hyphenated word as it was typed, and with each one of its forms in turn."""
         words, inflected = atom.words, atom.is_tied and not atom.quoted
         tied_step = 0 if atom.is_tied and are_words_too(words) else None
         yield self.in_order(words, inflected=inflected, open_ended=atom.is_open_ended, tied_step=tied_step)
-        for form in rewordings(self.vocabulary, words[:_MOST_REWORDED], are_tied=atom.is_tied):
-            if inflected or not form.is_spoken:
+        for form in rewordings(
+            self.vocabulary, words if len(words) <= _LONGEST_REWORDED_PHRASE else (), are_tied=atom.is_tied
+        ):
+            if (inflected or not form.is_spoken) and self.may_occur(form):
                 reworded = (*words[: form.start], *form.words, *words[form.end :])
                 wording = self.in_order(reworded, inflected=inflected, tied_step=form.start if form.is_tied else None)
                 if matching.has_match(self.snapshot, wording.query):

@@ -78,7 +78,7 @@ def test_an_exclusion_takes_every_spelling(site):
 
 
 def test_a_prefix_finds_the_spelling_that_was_typed(site):
-    assert ENGLISH[0] in texts(site, "colou*")
+    assert sorted(map(marked, hits(site, "colou*"))) == [["color"], ["colour"]]
 
 
 def test_a_word_by_itself_comes_before_a_compound(site):

@@ -1,9 +1,11 @@
+import numpy as np
 import pytest
 
 from castsearch.text import marks
 from castsearch.text.compounds import is_part
 from castsearch.text.languages import renewed_term, term
 from castsearch.text.prefixes import with_other_prefixes
+from castsearch.topics.model import TopicModel
 
 
 @pytest.mark.parametrize(
@@ -89,3 +91,11 @@ def test_prefixes_are_added_and_taken_off_but_a_first_letter_is_none():
 )
 def test_marks_keep_case_and_punctuation(chunk, expected):
     assert list(marks.marked_words(chunk)[1]) == expected
+
+
+def test_a_model_that_kept_spellings_apart_still_knows_them():
+    numbers = np.ones((3, 1), np.float32), np.ones(1, np.float32), np.ones((3, 1), np.float32)
+    model = TopicModel("plsi", ["en:colour", "en:color", "zh:經濟"], ["colours", "color", "經濟"], *numbers, 3)
+    arrays = {name: array for name, array in model.to_arrays().items() if name != "standard_spellings"}
+
+    assert TopicModel.from_arrays(arrays).term_index == {term("colour", "en"): 0, term("經濟", "zh"): 2}
