@@ -76,7 +76,7 @@ class Searching(Browsing):
 
     def suggest(self, typed: str, limit: int = 8) -> list[str]:
         """Complete the last word, show or speaker of a query."""
-        from castsearch.search.suggestions import suggest
+        from castsearch.search.assist.suggestions import suggest
 
         return suggest(self._snapshot, typed, limit)
 

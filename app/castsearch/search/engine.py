@@ -7,6 +7,8 @@ from castsearch.index.snapshot import Snapshot
 from castsearch.search import matching
 from castsearch.search.ads import list_with_ads
 from castsearch.search.answer import Group, Hit, SearchAnswer
+from castsearch.search.assist.titles import matching_episodes, matching_speakers
+from castsearch.search.assist.typos import did_you_mean
 from castsearch.search.concepts import concepts_of
 from castsearch.search.counts import count_hits
 from castsearch.search.filters import Scope, scope_of
@@ -20,8 +22,6 @@ from castsearch.search.phonetic.heard_as import heard_as, rows_sounding_like
 from castsearch.search.phonetic.matches import PhoneticMatch, listen_for
 from castsearch.search.query import Query, parse_query
 from castsearch.search.request import DEEPEST_HIT, MOST_HITS, Filters, SearchRequest, read_cursor
-from castsearch.search.titles import matching_episodes, matching_speakers
-from castsearch.search.typos import did_you_mean
 from castsearch.search.weights import PHONETIC
 from castsearch_ingest.errors import BadInput
 

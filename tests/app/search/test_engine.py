@@ -2,7 +2,7 @@
 
 import pytest
 
-from castsearch.search.rewriting import with_spelling, with_words, without_filters, without_quotes
+from castsearch.search.assist.rewriting import with_spelling, with_words, without_filters, without_quotes
 from castsearch.store import episodes
 from tests.app.searching import ask, get, site_after, write_turns
 from tests.conftest import OWNER

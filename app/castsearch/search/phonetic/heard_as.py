@@ -7,12 +7,12 @@ import numpy as np
 
 from castsearch.search import matching
 from castsearch.search.answer import HeardAs
+from castsearch.search.assist.rewriting import with_spelling
 from castsearch.search.filters import Scope
 from castsearch.search.mentions import mentions_of
 from castsearch.search.modes.keyword import keyword_query
 from castsearch.search.phonetic.matches import PhoneticMatch
 from castsearch.search.query import Query
-from castsearch.search.rewriting import with_spelling
 from castsearch.store import listings
 from castsearch.text.words import locate_words, split_words
 

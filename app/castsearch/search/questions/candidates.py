@@ -13,6 +13,7 @@ from castsearch.index.catalog import Catalog
 from castsearch.index.memo import weak_cache
 from castsearch.index.topic_space import best_first
 from castsearch.search import matching
+from castsearch.search.assist.titles import episodes_titled
 from castsearch.search.best import kernels
 from castsearch.search.best.candidates import AnalysedQuery, by_words, patterns_of
 from castsearch.search.best.signals import CandidateFeatures, Signals, concept_weights, extract_features
@@ -20,7 +21,6 @@ from castsearch.search.concepts import Concept
 from castsearch.search.filters import Scope, episodes_query, one_of
 from castsearch.search.questions.likeness import WordLikeness, is_number
 from castsearch.search.questions.understand import Person, Question
-from castsearch.search.titles import episodes_titled
 from castsearch.search.weights import FEATURES, QUESTIONS
 
 _PERSONAL = ("i", "you", "we")

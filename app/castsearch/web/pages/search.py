@@ -9,9 +9,9 @@ from castsearch.explore.trends import TrendRequest
 from castsearch.facade import Castsearch
 from castsearch.search import links
 from castsearch.search.answer import SearchAnswer
+from castsearch.search.assist.rewriting import without_filters, without_quotes
 from castsearch.search.query import parse_query
 from castsearch.search.request import Filters, Mode, SearchRequest, read_cursor
-from castsearch.search.rewriting import without_filters, without_quotes
 from castsearch.text.dates import range_mistakes
 from castsearch.text.names import is_name
 from castsearch.web import limits

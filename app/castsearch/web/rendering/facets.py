@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from urllib.parse import urlencode
 
 from castsearch.search.answer import Count, EpisodeMatch, SpeakerCount
-from castsearch.search.rewriting import without_filters
+from castsearch.search.assist.rewriting import without_filters
 from castsearch.web.rendering.addresses import Here
 
 _SHORT = 8  # Choices. A longer menu gets a search field.

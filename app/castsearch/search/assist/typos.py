@@ -9,9 +9,9 @@ from castsearch.index.catalog import Catalog
 from castsearch.index.memo import weak_cache
 from castsearch.index.snapshot import Snapshot
 from castsearch.search import matching
+from castsearch.search.assist.rewriting import with_words
 from castsearch.search.mentions import mentions_of
 from castsearch.search.query import parse_query
-from castsearch.search.rewriting import with_words
 from castsearch.text.frequencies import UNLISTED, commonness_in, commonness_of_count
 from castsearch.text.words import fold, is_unspaced
 

@@ -1,0 +1,1 @@
+"""What a search offers beside its hits: completions, corrections, changed queries, and matching titles."""
