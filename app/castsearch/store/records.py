@@ -45,7 +45,9 @@ def insert_plain(connection: sa.Connection, table: sa.Table, columns: Mapping[st
 
 def read_all(record: type[Record], result: sa.Result) -> list[Record]:
     """Build a dataclass or NamedTuple from each row, matching fields to columns by name."""
-    return list(starmap(record, result.columns(*vars(record)["__match_args__"]).all()))
+    fields = vars(record)["__match_args__"]
+    in_order = result if tuple(result.keys()) == fields else result.columns(*fields)  # Which costs as much as a query.
+    return list(starmap(record, in_order.all()))
 
 
 def read_first(record: type[Record], result: sa.Result) -> Record | None:
