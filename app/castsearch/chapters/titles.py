@@ -45,6 +45,7 @@ _USES_READ = 12
 _FIRST_WORDS = 8
 _HEADING = re.compile(r"""["“„«] ?(\w[^"“”„«»]{8,90}?)[ ,.]*["”“»]""")
 _ANNOUNCING = re.compile(r"(?i)\b(?:titled|entitled|called|item|topic|section|segment|story|question|chapter|next)\b")
+_REPORTING = re.compile(r"(?i)\b(?:like|say|says|said|saying|ask|asks|asked|think|thinking|thought|go|goes)\W*$")
 _QUESTION = re.compile(r"(?:(?:So|And|But|Now|Well),? )*((?i:what|how|why|when|where|who|which)\b[\w'’ -]+\?)")
 _LEANS_ON_CONTEXT = re.compile(
     r"(?i)\b(?:it|its|that|this|these|those|they|them|their|he|his|she|her|there|here|like|else|mean|talking)\b"
@@ -224,7 +225,9 @@ def _heading(talk: Talk, first: int, beyond: int) -> str | None:
         return None
     opening = " ".join(talk.written[first : min(first + _OPENING, beyond)])
     quoted = _HEADING.search(opening)
-    return quoted[1] if quoted and " " in quoted[1] and _ANNOUNCING.search(opening, 0, quoted.start()) else None
+    if not quoted or " " not in quoted[1] or _REPORTING.search(opening, 0, quoted.start()):
+        return None
+    return quoted[1] if _ANNOUNCING.search(opening, 0, quoted.start()) else None
 
 
 def _question(talk: Talk, first: int, beyond: int, subjects: Sequence[str]) -> str | None:

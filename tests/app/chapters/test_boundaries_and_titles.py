@@ -168,6 +168,7 @@ def test_a_title_is_a_whole_phrase_and_not_a_speakers_name():
 
 def test_a_heading_that_is_read_out_is_the_title_but_a_quoted_remark_is_not():
     assert titles('Our next item is "Ferry fares rise again". They go up in May.') == ["Ferry fares rise again"]
+    assert titles('The next pilot is like, "get off my boat" all day. The pilot left.') == ["Pilot"]
     assert titles('He said "get off my boat" to the pilot. The pilot left.')[0].startswith("Pilot")
 
 
