@@ -84,23 +84,29 @@ def locate_words(text: str, positions: Sequence[int]) -> dict[int, tuple[int, in
     if is_unspaced(text):
         spans = [(start, end) for _, start, end in find_words(text)]
         return {position: spans[position] for position in positions if position < len(spans)}
-    pieces, last = text.split(), max(positions, default=0)
-    found = list(map(_spans_in_chunk, pieces[: last + 1]))
-    words_before, located = [0, *accumulate(map(len, found))], {}
-    if words_before[-1] <= last:  # Some pieces, such as a dash, hold no word.
-        found += map(_spans_in_chunk, pieces[last + 1 :])
-        words_before = [0, *accumulate(map(len, found))]
+    if not positions:
+        return {}
+    last = max(positions)
+    pieces = text.split(None, last + 1)  # The rest stays one piece, unless some hold no word, as a dash does not.
+    words_before = [0, *accumulate(map(_words_in_chunk, pieces[: last + 1]))]
+    if words_before[-1] <= last:
+        words_before = [0, *accumulate(map(_words_in_chunk, pieces := text.split()))]
+    located = {}
     for position in dict.fromkeys(positions):
         if position < words_before[-1]:
             piece = bisect.bisect_right(words_before, position) - 1
             offset = len(text) - len(text.split(None, piece)[-1])
-            start, end = found[piece][position - words_before[piece]]
+            start, end = _spans_in_chunk(pieces[piece])[position - words_before[piece]]
             located[position] = (offset + start, offset + end)
     return located
 
 
 @lru_cache(maxsize=200_000)
-def _spans_in_chunk(chunk: str) -> tuple[tuple[int, int], ...]:
+def _words_in_chunk(chunk: str) -> int:
+    return len(_spans_in_chunk(chunk))
+
+
+def _spans_in_chunk(chunk: str) -> list[tuple[int, int]]:
     if chunk.isascii() and (bare := chunk.rstrip(".,?")).isalpha():
-        return ((0, len(bare)),)
-    return tuple((start, end) for _, start, end in find_words(chunk))
+        return [(0, len(bare))]
+    return [(start, end) for _, start, end in find_words(chunk)]
