@@ -34,6 +34,7 @@ FOLDS = 5
 SHRINKAGE = 0.002
 OTHER_SETS_SHARE = 0.3  # What a set counts for in the fit, beside one whose questions have answers.
 FEWEST = 100  # A set with fewer examples for a table counts for less.
+LOGIT_WEIGHTS = (0.125, 0.25, 0.5, 1.0, 2.0)
 Tables = dict[str, dict[str, float]]
 
 
@@ -141,6 +142,17 @@ def fit_table(examples: list[tuple[Example, float]], present: dict[str, float]) 
     return {name: round(float(value), 2) for name, value, n in zip(present, fitted, varying, strict=True) if n}
 
 
+def fit_reading(examples: list[tuple[Example, float]]) -> dict[str, float]:
+    """Weigh the reranker by the rank of the first right leader. The softmax would trust it too far."""
+
+    def gain(weight: float, example: Example) -> float:
+        order = np.argsort(-(example.signals["first_stage"] + weight * example.signals["logit"]))
+        return (1 / np.log2(np.flatnonzero(example.is_right[order])[:1] + 2)).sum()
+
+    best = max(LOGIT_WEIGHTS, key=lambda weight: sum(share * gain(weight, each) for each, share in examples))
+    return {"first_stage": 1.0, "logit": best} if len(examples) >= FEWEST / 5 else {}
+
+
 def fit(examples: Examples) -> Tables:
     tables = {}
     for table in dict.fromkeys(name for _, name, _ in examples):
@@ -152,7 +164,8 @@ def fit(examples: Examples) -> Tables:
             (1 if "answer" in case.judged else OTHER_SETS_SHARE) / max(sizes[case.source], FEWEST) for case, _ in own
         ]
         weighted = [(example, share) for (_, example), share in zip(own, shares, strict=True)]
-        tables[table] = fit_table(weighted, vars(weights.TABLES[table]))
+        is_reading = table.startswith("read_")
+        tables[table] = fit_reading(weighted) if is_reading else fit_table(weighted, vars(weights.TABLES[table]))
     return tables
 
 

@@ -24,6 +24,8 @@ class WordLikeness:
         self.weights = concept_weights(analysed)
         self._catalog, self._masks, self._model = catalog, analysed.patterns.masks, model
         self.concepts = [concept.word for concept in analysed.concepts]
+        self._known = np.empty((0, len(self.concepts)), np.float32)
+        self._place_of_word = np.full(len(self._masks), -1, np.int32)  # In `_known`.
 
     def words_said(self, tokens: np.ndarray) -> list[str]:
         """List the words among these tokens that say a concept, or start a form of one."""
@@ -31,9 +33,12 @@ class WordLikeness:
 
     def of(self, tokens: np.ndarray) -> np.ndarray:
         """Return the likeness of the catalog's tokens, shape (tokens, concepts)."""
-        is_used = np.zeros(len(self._masks), bool)
-        is_used[tokens] = True
-        words = np.flatnonzero(is_used)
+        if len(new := np.unique(tokens[self._place_of_word[tokens] < 0])):
+            self._place_of_word[new] = len(self._known) + np.arange(len(new))
+            self._known = np.concatenate([self._known, self._of_words(new)])
+        return self._known[self._place_of_word[tokens]]
+
+    def _of_words(self, words: np.ndarray) -> np.ndarray:
         likeness = (self._masks[words, None] >> np.arange(len(self.concepts)) & 1).astype(np.float32)
         if self._model is not None:
             vocabulary = self._catalog.vocabulary
@@ -41,7 +46,7 @@ class WordLikeness:
             spelled = [vocabulary.words[word] for word in words[telling].tolist()]
             cosines = self._model.word_cosines(spelled, self.concepts)
             likeness[telling] = np.maximum(likeness[telling], cosines / QUESTIONS.same_word_cosine).clip(0, 1)
-        return likeness[(is_used.cumsum() - 1)[tokens]]
+        return likeness
 
 
 @weak_cache
