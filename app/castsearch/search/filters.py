@@ -92,18 +92,10 @@ def scope_of(snapshot: Snapshot, query: Query, filters: Filters, last_segment_id
     if speakers := [*filters.speakers, *inline("speaker")]:
         scope.filters["speaker"] = one_of("speaker", found := _named(snapshot.folded_speakers, speakers))
         scope.note = scope.note if found else f"No speaker is called “{speakers[0]}”."
-    firsts, lasts = (
-        list(filter(None, (given, *inline(name, "date"))))
-        for name, given in (("from", filters.date_from), ("to", filters.date_to))
-    )
-    starts, ends = (
-        [read_period(each)[0].timestamp() for each in firsts],
-        [read_period(each)[1].timestamp() for each in lasts],
-    )
+    starts = {read_period(each)[0].timestamp(): each for each in (filters.date_from, *inline("from", "date")) if each}
+    ends = {read_period(each)[1].timestamp(): each for each in (filters.date_to, *inline("to", "date")) if each}
     if starts and ends:
-        scope.note = scope.note or range_mistakes(firsts[starts.index(max(starts))], lasts[ends.index(min(ends))]).get(
-            "to"
-        )
+        scope.note = scope.note or range_mistakes(starts[max(starts)], ends[min(ends)]).get("to")
     if starts or ends:
         _keep_period(scope, int(max(starts, default=UNDATED + 1)), int(min(ends, default=-UNDATED)))
     if last_segment_id is not None and last_segment_id < snapshot.last_segment_id:
