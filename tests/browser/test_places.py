@@ -57,11 +57,16 @@ def test_a_link_to_a_selection_marks_it_and_brings_it_into_view(open_page, lectu
     assert copied(page, "quotation").startswith(f"“{page.locator('#moment > p').text_content()}”")
 
 
-def test_a_find_shows_its_words_counts_truly_and_says_when_it_falls_back(open_page, lectures):
+def test_a_find_shows_its_words_counts_truly_and_says_when_it_falls_back(open_page, site, lectures):
     page = open_page(**PHONE)
     page.goto("search?q=indifference&mode=keyword")
     page.get_by_role("link", name="Transcript").first.click()
     expect(page.locator("mark.current")).to_be_in_viewport(ratio=1)
+
+    for hit in site.get("/api/v1/search?q=indifference&mode=keyword").json()["hits"]:  # As feeds and alerts link.
+        page.goto(hit["url"])
+        settled(page)
+        assert page.locator("#moment > p").evaluate("words => words.getBoundingClientRect().bottom") < 720
 
     page.goto(lectures[0])
     for typed, count in [("it's", 2), ("the", 3), ("high of the price", 2), ("price of indifference", 1)]:

@@ -1,6 +1,6 @@
 // Where the reader is on a page: what is in sight and what has the focus. A place is plain data, for the history.
 import { $, $$ } from "./page.js";
-import { wordAt } from "./times.js";
+import { wordAt, wordNumbered } from "./times.js";
 
 const SETTLING_FRAMES = 6;
 let frame;
@@ -30,8 +30,10 @@ export function reveal(target) {
 }
 
 function wordsMeant(line) {
-  const time = Number.parseFloat(new URLSearchParams(location.search).get("t"));
-  return $("mark.current, mark.quoted", line) ?? (time ? wordAt(line, time + 0.01, true) : null);
+  const [marked, asked] = [$("mark.current, mark.quoted", line), new URLSearchParams(location.search)];
+  if (marked) return marked;
+  if (line.dataset.words) return wordNumbered(line, Number(asked.get("w")));
+  return asked.has("t") ? wordAt(line, (Number(asked.get("t")) || 0) + 0.01, true) : null;
 }
 
 /** In a transcript the place is a line, and elsewhere a distance. */

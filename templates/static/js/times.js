@@ -32,9 +32,20 @@ export function wordAt(line, time, orGap = false) {
   const text = paragraph.textContent;
   const word = words.segment(text).containing([...text].slice(0, Math.floor(interpolate(pairs, 1, time))).join("").length);
   if (!word || !(word.isWordLike || orGap)) return null;
+  return rangeOf(paragraph, word.index, word.segment.length);
+}
+
+/** The word that a link's `w` names in an untimed line, as a range. */
+export function wordNumbered(line, number) {
+  const paragraph = $("p", line);
+  const word = [...(paragraph?.textContent.matchAll(/\S+/g) ?? [])][number - line.dataset.words.split(",")[0]];
+  return word && rangeOf(paragraph, word.index, word[0].length);
+}
+
+function rangeOf(paragraph, offset, length) {
   const range = new Range();
-  range.setStart(...placeOf(paragraph, word.index));
-  range.setEnd(...placeOf(paragraph, word.index + word.segment.length));
+  range.setStart(...placeOf(paragraph, offset));
+  range.setEnd(...placeOf(paragraph, offset + length));
   return range;
 }
 

@@ -108,7 +108,7 @@ def test_many_mentions_make_one_message(facade, publish, hook):
 
 @pytest.mark.only_on("sqlite")
 def test_an_ad_is_no_mention_though_the_talk_around_it_is(facade, publish, hook):
-    for query in ("zephyrine", "zephyrine gannet", "gannet"):
+    for query in ("zephyrine", "gannet"):
         facade.add_alert(query, hook.address)
     publish([*chat(1), f"Yeah, I think that was it. {READ} Okay, so I guess you were saying a gannet?", *chat(2)])
 

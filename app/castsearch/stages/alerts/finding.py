@@ -5,17 +5,16 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 import numpy as np
-import tantivy
 
 from castsearch.index.ads import ads_of
 from castsearch.index.cache import Cache
-from castsearch.index.schema import SCHEMA
 from castsearch.index.snapshot import Snapshot
 from castsearch.search import matching
+from castsearch.search.ads import ad_mentions, without_rows
 from castsearch.search.answer import Hit
-from castsearch.search.filters import scope_of
+from castsearch.search.filters import one_of, scope_of
 from castsearch.search.hits import build_hits
-from castsearch.search.mentions import Mentions, Part, mentions_of
+from castsearch.search.mentions import mentions_of
 from castsearch.search.modes.keyword import keyword_query
 from castsearch.search.query import parse_query
 from castsearch.search.ranking import Evidence
@@ -70,26 +69,17 @@ def new_mentions(
 
 def _hits(snapshot: Snapshot, alert: StoredAlert, episode_ids: Collection[int]) -> list[Hit]:
     """List the segments of these episodes that say the query outside ads."""
-    query, ads = parse_query(alert.query), ads_of(snapshot)
+    query, ads, bounds = parse_query(alert.query), ads_of(snapshot), snapshot.catalog.token_bounds
     scope = scope_of(snapshot, query, Filters(tuple(alert.shows), tuple(alert.speakers)))
-    within = tantivy.Query.term_set_query(SCHEMA, "episode", list(episode_ids))
-    rows, _ = matching.every_match(snapshot, keyword_query(scope, query).and_must_match(within))
-    mentions, bounds = mentions_of(snapshot, query), snapshot.catalog.token_bounds
+    said = keyword_query(without_rows(scope, ad_mentions(snapshot, query)), query)
+    rows, _ = matching.every_match(snapshot, said.and_must_match(one_of("episode", list(episode_ids))))
 
-    def outside_ads(said: Mentions, row: int) -> Evidence:
-        found = said.evidence(row)
+    def outside_ads(row: int) -> Evidence:
+        """Mark only the speech of a segment that also holds an ad, so that the quotation is of that."""
+        found = mentions_of(snapshot, query).evidence(row)
         spans, forms = (
             [span for span in kind if not ads.holds(bounds[row] + span[0])] for kind in (found.spans, found.forms)
         )
         return Evidence(spans, forms)
 
-    def says_it(row: int) -> bool:
-        def is_said(part: Part) -> bool:
-            return outside_ads(replace(mentions, groups=[[[part]]]), row) != Evidence()
-
-        return not ads.row_lengths[row] or all(
-            any(all(map(is_said, atom)) for atom in group) for group in mentions.groups
-        )
-
-    rows = np.array(list(filter(says_it, rows.tolist())), np.int64)
-    return build_hits(snapshot, rows, np.zeros(len(rows)), lambda row: outside_ads(mentions, row))
+    return build_hits(snapshot, rows, np.zeros(len(rows)), outside_ads)

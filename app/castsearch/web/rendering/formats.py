@@ -16,13 +16,15 @@ from castsearch.text.names import is_name
 
 _LEAD_IN_SECONDS = 2.0
 _BUTTONS = {
-    ". `castsearch sync`": ". A sync",
+    r"\. `castsearch sync`": ". A sync",
     "`castsearch sync`": "a sync",
     "`castsearch retry`": "you press Retry",
     "`castsearch add FEED --latest all`": "“Transcribe all”",
     "add it again with --latest all": "press “Transcribe all” in the library",
+    r"`castsearch feeds use-transcript \d+`": "“Use the publisher’s transcript”, on the episode’s page,",
+    ", or with `castsearch held`": "",
     "`castsearch list`": "The Shows page",
-    "`castsearch status`": "The library",
+    "`castsearch (status|held)`": "The library",
 }
 
 Tagged = tuple[int, int, str, str]  # Start, end, opening tag and closing tag.
@@ -126,7 +128,7 @@ def host(url: str) -> str:
 def with_code(text: str) -> Markup:
     """Messages are shared with the command line, and put commands in backticks. A page names its buttons instead."""
     for command, button in _BUTTONS.items():
-        text = text.replace(command, button)
+        text = re.sub(command, button, text)
     pieces = text.split("`")
     if len(pieces) % 2 == 0:
         return escape(text)
