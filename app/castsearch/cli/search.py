@@ -54,14 +54,16 @@ def search(
     if as_json:
         click.echo(to_json(answer))
     else:
+        _print_preface(answer, with_ads=bool(ads))
         _print_answer(answer)
 
 
-def _print_preface(answer: "SearchAnswer") -> None:
+def _print_preface(answer: "SearchAnswer", with_ads: bool) -> None:
     """Say what there is to know before reading the hits."""
     lines, counts = [answer.note] if answer.note else [], answer.counts
     if counts and answer.hits and not answer.understood:
-        lines.insert(0, _tally(counts))
+        in_ads = f" --ads counts {counts.ads:,} more in ads." if counts.ads and not with_ads else ""
+        lines.insert(0, _tally(counts) + in_ads)
     if answer.did_you_mean:
         lines.append(f"Did you mean: {answer.did_you_mean}")
     if answer.heard_as:
@@ -75,7 +77,7 @@ def _print_preface(answer: "SearchAnswer") -> None:
 
 def _tally(counts: "Counts") -> str:
     if not counts.total:
-        return "These results are only related."
+        return "No segment says it outside ads." if counts.ads else "These results are only related."
     said = f"{plural(counts.total, 'segment')} {'says' if counts.total == 1 else 'say'} it"
     if counts.left_out:
         return f"{said}. --related adds {counts.left_out:,} related."
@@ -83,7 +85,6 @@ def _tally(counts: "Counts") -> str:
 
 
 def _print_answer(answer: "SearchAnswer") -> None:
-    _print_preface(answer)
     if answer.understood and answer.understood.label:
         click.secho(printable(answer.understood.label) + " (--any-speaker turns this off)\n", dim=True)
     for group in answer.groups or ():

@@ -15,6 +15,7 @@ from castsearch.text.words import is_unspaced, split_words
 
 MOST_WORDS = 3
 LEAST_SEGMENTS = 3  # That must say a phrase of several words.
+MOST_FROM_AN_EPISODE = 1.5  # Segments. One guest's pet phrase names no topic.
 PART_WEIGHT = 0.4  # Of a use within a longer phrase.
 PHRASE_BONUS = 1.6  # "Job search" tells more than either word, as far as both belong to the topic.
 PLURAL_SHARE = 0.2  # "Meetings" is a subject, and "meeting" only a word.
@@ -40,9 +41,9 @@ class _Use(NamedTuple):
     opens_sentence: bool
 
 
-def phrases(leading: Mapping[str, TermWeight], typical_text: str) -> list[Phrase]:
-    """List the phrases of a text that has a segment a line, best first. The bare terms follow, with no score."""
-    language, lines = next(iter(leading)).partition(":")[0], typical_text.split("\n")
+def phrases(leading: Mapping[str, TermWeight], typical: Sequence[tuple[int, str]]) -> list[Phrase]:
+    """List the phrases of some (episode, segment's text), best first. The bare terms follow, with no score."""
+    language, lines = next(iter(leading)).partition(":")[0], [text for _, text in typical]
 
     def scored(text: str, terms: frozenset[str], segments: float) -> Phrase:
         known = [leading.get(term, TermWeight("", 0, 0)) for term in terms]
@@ -55,7 +56,11 @@ def phrases(leading: Mapping[str, TermWeight], typical_text: str) -> list[Phrase
         segments = {use.segment: 1 if use.whole else PART_WEIGHT for use in sorted(uses)}
         text = _usual_spelling(uses)
         if " " not in text or len(segments) >= LEAST_SEGMENTS:
-            found.append(scored(text, _terms_in(text, language), sum(segments.values())))
+            episodes = defaultdict[int, float](float)
+            for at, weight in segments.items():
+                episodes[typical[at][0]] += weight
+            spread = sum(min(weight, MOST_FROM_AN_EPISODE) for weight in episodes.values())
+            found.append(scored(text, _terms_in(text, language), spread))
     for term, (word, *_) in leading.items():  # A script without spaces shows no phrases, so its pairs stand alone.
         saying = sum(word in line for line in lines) if len(word) > 1 and is_unspaced(word) else 0
         found.append(scored(word, frozenset({term}), saying))

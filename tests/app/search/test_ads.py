@@ -1,7 +1,9 @@
 import pytest
+from click.testing import CliRunner
 from fastapi.testclient import TestClient
 
 from castsearch import Castsearch
+from castsearch.cli.main import main
 from castsearch.web.app import create_app
 from tests.ads import READ, chat
 from tests.subjects import write_episode
@@ -93,6 +95,13 @@ def test_trends_feeds_and_spreadsheets_leave_ads_out(facade, client):
     assert (feed().count("<entry>"), feed(ads=True).count("<entry>")) == (1, 4)
     assert "3 matches in ads are left out" in feed()
     assert len(client.get("/search.csv?q=zephyrine").text.splitlines()) == 1 + 1
+
+
+def test_the_command_says_how_many_are_in_ads(settings, facade):
+    printed = CliRunner().invoke(main, ["search", "zephyrine", "--mode", "keyword"], env=settings).stdout
+
+    assert "1 segment says it. --ads counts 3 more in ads." in printed
+    assert printed.count("In a sponsor read") == 3
 
 
 def test_the_page_says_how_many_ads_it_left_out_and_links_to_them(client):

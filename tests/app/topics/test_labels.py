@@ -10,7 +10,7 @@ from castsearch.topics.phrases import TermWeight, phrases
 
 def candidates(keywords, segment, language="en", segments=6):
     scored = {term(word, language): TermWeight(word, 1 - 0.1 * rank, 0.6) for rank, word in enumerate(keywords.split())}
-    return phrases(scored, "\n".join([segment] * segments))
+    return phrases(scored, list(enumerate([segment] * segments)))
 
 
 def label(keywords, segment, taken=(), **options):
@@ -44,6 +44,15 @@ def test_a_label_names_things_as_they_are_written(keywords, segment, expected):
 
 def test_one_segments_turn_of_phrase_does_not_make_a_label():
     assert "Mini" not in label("linux mac", "On Linux or a Mac Mini, a Mac Mini, a Mac Mini, a Mac Mini.", segments=1)
+
+
+def test_one_guests_pet_phrase_yields_to_what_many_episodes_say():
+    scored = {term(word, "en"): TermWeight(word, 1, 0.6) for word in ("models", "spatial", "intelligence")}
+    typical = [(0, "It is about spatial intelligence.")] * 12 + [
+        (episode, "We like models.") for episode in range(1, 20)
+    ]
+
+    assert phrases(scored, typical)[0].text == "models"
 
 
 def test_another_language_gets_no_english_conjunction():

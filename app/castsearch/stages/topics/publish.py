@@ -88,7 +88,7 @@ def describe_topics(
 
 def _typical_texts(
     archive: Archive, catalog: Catalog, ads: AdTokens, entries: np.ndarray, matrix: csr_array
-) -> list[str]:
+) -> list[list[tuple[int, str]]]:
     """Each topic's strongest segments. Different episodes come first, so that no one guest's habits name a topic."""
     episode_of_row = np.repeat(np.arange(len(entries)), entries["rows"])
     catalog_shift = entries["first_row"] + entries["rows"] - np.cumsum(entries["rows"])
@@ -103,7 +103,7 @@ def _typical_texts(
         chosen.append(catalog.rows["segment_id"][rows + catalog_shift[episode_of_row[rows]]].tolist())
     with archive.database.read() as connection:
         found = [listings.segments_in_context(connection, ids, owner=True) for ids in chosen]
-    return ["\n".join(rows[segment_id].text for segment_id in sorted(rows)) for rows in found]
+    return [[(segment.episode_id, segment.text) for _, segment in sorted(rows.items())] for rows in found]
 
 
 def publish_topics(connection: Connection, model_id: int, descriptions: Sequence[Description]) -> Published:
