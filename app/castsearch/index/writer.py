@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import struct
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
@@ -24,26 +25,33 @@ from castsearch.text.words import chunks, is_unspaced
 _WRITER_BYTES = 200_000_000
 _MOST_CHUNKS_REMEMBERED = 1_000_000
 _MOST_NOTES = 20_000  # Characters.
+_PACKED = struct.Struct("=IB")  # A word's number and its marks, so that one look-up gives both.
 _IS_WRITTEN_SPECIALLY = bytes(bool(mark & (CAPITALS | DOTTED | JOINED)) for mark in range(256))
 _WITHOUT_CASE = bytes(mark & ~(CAPITAL | CAPITALS) for mark in range(256))
 
 
-class _WordNumbers(dict[str, tuple[int, ...]]):
-    """Maps a chunk of text in one language to its words' numbers, noting their marks and the words that are new."""
+class _WordNumbers(dict[str, bytes]):
+    """Maps a chunk of text in one language to its words' numbers and marks, packed, noting the words that are new."""
 
     def __init__(self, known: dict[str, int], first_free: int) -> None:
         self.known, self.first_free = known, first_free
         self.new: list[str] = []
-        self.marks: dict[str, bytes] = {}
 
-    def __missing__(self, chunk: str) -> tuple[int, ...]:
-        words, self.marks[chunk] = marked_words(chunk)
+    def __missing__(self, chunk: str) -> bytes:
+        words, marks = marked_words(chunk)
         for word in words:
             if word not in self.known:
                 self.known[word] = self.first_free + len(self.new)
                 self.new.append(word)
-        self[chunk] = numbers = tuple(map(self.known.__getitem__, words))
-        return numbers
+        self[chunk] = packed = b"".join(map(_PACKED.pack, map(self.known.__getitem__, words), marks))
+        return packed
+
+    def of(self, pieces: list[str]) -> tuple[list[int], bytearray]:
+        """Return the numbers and the marks of these chunks' words."""
+        packed = bytearray().join(map(self.__getitem__, pieces))
+        marks = packed[_PACKED.size - 1 :: _PACKED.size]
+        del packed[_PACKED.size - 1 :: _PACKED.size]
+        return memoryview(packed).cast("I").tolist(), marks
 
 
 class _Words(NamedTuple):
@@ -156,7 +164,7 @@ class Indexer:
         """Their words join the vocabulary, so that a query finds them as it finds speech. They are never tokens."""
         for name, written in (("title", text.title), ("notes", (text.notes or "")[:_MOST_NOTES])):
             with self._numbering(language) as numbers:
-                words = list(chain.from_iterable(map(numbers.__getitem__, chunks(written))))
+                words, _ = numbers.of(chunks(written))
             document.add_text(f"{name}_terms", " ".join(map(self._vocabulary.word_terms.__getitem__, words)))
             document.add_text(f"{name}_words", " ".join(map(self._vocabulary.spellings.__getitem__, words)))
 
@@ -182,8 +190,7 @@ class Indexer:
             lent = segments[position + 1].text[:1] if segment.continues and position + 1 < len(segments) else ""
             straddles = is_unspaced(lent) and is_unspaced(segment.text[-1:])
             pieces = chunks(segment.text + lent * straddles)
-            tokens = list(chain.from_iterable(map(numbers.__getitem__, pieces)))
-            marks = bytearray().join(map(numbers.marks.__getitem__, pieces))
+            tokens, marks = numbers.of(pieces)
             if straddles:
                 del tokens[-1], marks[-1]
             is_shouted = len(pieces) > 2 and segment.text.isupper()  # As television captions are.
