@@ -26,7 +26,7 @@ def site(tmp_path_factory):
         "Zoë Marsh: Rudder or keel, the skipper must die happy.",
     )
     write_turns(top / "Inland Waters" / f"{UNDATED}.json", "Ada Brill: A canal boat needs no anchor, only a rudder.")
-    write_turns(top / "Coast" / "Long" / "Long.json", " ".join(LONG_TURN))
+    write_turns(top / "Coast" / "Long" / "One turn.json", " ".join(LONG_TURN))
     write_turns(top / "de" / "Deutsch.json", "Die Häuser stehen an der Straße.")
     write_turns(
         top / "zh" / "中文.json", "Li: 2008年北京举办了", "Li: 奥运会。", "Wu: 南京在北方吗", f"Xu: {LONG_CHINESE}"
