@@ -20,7 +20,7 @@ def marked(site, bulletin):
 
 def test_an_ad_is_folded_and_the_player_skips_it_when_asked(page, marked):
     page.goto(marked)
-    expect(page.get_by_text("surprised swimmers")).to_be_hidden()
+    expect(page.locator(".line > p", has_text="surprised swimmers")).to_be_hidden()
     page.locator("summary", has_text="0:06–0:12").click()
     page.locator("details.ad .line > a").click()
 

@@ -107,6 +107,6 @@ def test_the_command_says_how_many_are_in_ads(settings, facade):
 def test_the_page_says_how_many_ads_it_left_out_and_links_to_them(client):
     page = client.get("/search?q=zephyrine&mode=keyword").text
 
-    assert "1 segment, then 3 in ads" in page
+    assert "4 segments: 1 outside ads, 3 in ads" in page
     assert "ads=true" in page
     assert page.count(">Sponsor</span>") == 3

@@ -52,9 +52,10 @@ def counted(number: int, noun: str, plural: str | None = None) -> str:
 
 def tally(counts: Counts) -> str:
     in_ads = counts.listed - counts.total - counts.related
-    if in_ads == counts.listed > 0:
-        return f"{counted(in_ads, 'segment')}, all in ads"
-    return _tally_of_speech(counts) + (f", then {in_ads:,} in ads" if in_ads > 0 else "")
+    if in_ads <= 0:
+        return _tally_of_speech(counts)
+    parts = ((counts.total, "outside ads"), (counts.related, "related"), (in_ads, "in ads"))
+    return f"{counted(counts.listed, 'segment')}: {', '.join(f'{count:,} {kind}' for count, kind in parts if count)}"
 
 
 def _tally_of_speech(counts: Counts) -> str:
