@@ -65,7 +65,8 @@ def conversation_features(
     rows = np.unique(np.concatenate(found))
     if not len(rows):
         return None
-    rows = np.union1d(rows, _replies(scope, rows))
+    replies = rows[may_be_asking(catalog, rows)] + 1
+    rows = np.union1d(rows, replies[scope.admits(replies)])
     # With no words there is no matching of the wording by sound, which is slow and suits only quoted prose.
     features = extract_features(snapshot, replace(analysed, words=[]), rows, query_topics)
     # A word of the title goes without saying all through the episode.
@@ -144,12 +145,13 @@ def _mentions(scope: Scope, analysed: AnalysedQuery, person: Person) -> np.ndarr
     return matching.top_rows(scope.snapshot, scope.narrowed(tantivy.Query.boolean_query(clauses)), QUESTIONS.by_name)[0]
 
 
-def _replies(scope: Scope, rows: np.ndarray) -> np.ndarray:
-    """Return the row that follows each short one, which may be the question that it answers."""
-    catalog = scope.snapshot.catalog
-    rows = rows[(catalog.row_lengths[rows] <= QUESTIONS.asked_words) & (rows + 1 < len(catalog.rows))]
-    rows = rows[catalog.rows["entry"][rows + 1] == catalog.rows["entry"][rows]] + 1
-    return rows[scope.admits(rows)]
+def may_be_asking(catalog: Catalog, rows: np.ndarray) -> np.ndarray:
+    """Mark the rows that another speaker answers at some length, and that are short or are the host's."""
+    following = np.minimum(rows + 1, len(catalog.rows) - 1)
+    own, reply, shares = catalog.rows[rows], catalog.rows[following], _talk_shares(catalog)
+    is_answered = (own["entry"] == reply["entry"]) & (own["speaker"] != reply["speaker"])
+    is_lesser = (catalog.row_lengths[rows] <= QUESTIONS.asked_words) | (shares[rows] < shares[following])
+    return is_answered & is_lesser & (catalog.row_lengths[following] >= QUESTIONS.shortest_answer)
 
 
 def _context_signals(

@@ -17,7 +17,7 @@ from castsearch.search.best.signals import CandidateFeatures, Signals, extract_f
 from castsearch.search.filters import Scope, episodes_query, one_of
 from castsearch.search.mentions import Mentions, mentions_of
 from castsearch.search.modes.keyword import keyword_query, rank_by_keyword
-from castsearch.search.questions.candidates import conversation_features, is_conversation
+from castsearch.search.questions.candidates import conversation_features, is_conversation, may_be_asking
 from castsearch.search.questions.likeness import WordLikeness
 from castsearch.search.questions.reading import Passage, find_windows, load_passages, read_passages
 from castsearch.search.questions.understand import Question
@@ -120,15 +120,19 @@ def rerank(candidates: Candidates, rows: np.ndarray, scores: np.ndarray, *, pagi
 
 
 def _replies_first(catalog: Catalog, rows: np.ndarray, scores: np.ndarray, passages: dict[int, Passage]) -> np.ndarray:
-    """Give a reply the place of the short question that it answers, which is shown above it anyway."""
+    """Give a reply the place of the question that it answers, if that is what matched. It is shown above it anyway."""
     scores, places = scores.copy(), {row: at for at, row in enumerate(rows.tolist())}
-    for row, passage in passages.items():
-        if row + 1 in places and catalog.row_lengths[row] <= QUESTIONS.asked_words and is_question(passage.text):
-            asked, reply = catalog.rows[row : row + 2]
-            if asked["entry"] == reply["entry"] and asked["speaker"] != reply["speaker"]:
-                top = max(scores[places[row]], scores[places[row + 1]])
-                scores[places[row + 1]] = top
-                scores[places[row]] = min(scores[places[row]], top - QUESTIONS.answered_penalty)
+    for (row, passage), may_ask in zip(
+        passages.items(), may_be_asking(catalog, np.array([*passages], int)), strict=True
+    ):
+        if (
+            may_ask
+            and row + 1 in places
+            and is_question(passage.text)
+            and passage.best_window()[1] == len(passage.text)
+        ):
+            scores[places[row + 1]] = top = max(scores[places[row]], scores[places[row + 1]])
+            scores[places[row]] = min(scores[places[row]], top - QUESTIONS.answered_penalty)
     return scores
 
 

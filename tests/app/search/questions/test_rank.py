@@ -28,6 +28,13 @@ def site(tmp_path_factory):
     write_turns(top / "Hafen" / "1.json", "Ines: Wann fährt die Fähre?", "Olaf: Die Fähre fährt immer um acht Uhr ab.")
     for title, said in (("Walrus Works", "Sixty people work here."), ("Otter Boats", "Only five people work here.")):
         write_turns(top / "Trades" / f"{title}.json", "Ines: I am glad that you came.", f"Olaf: {said}")
+    preamble = "Thank you, that was a fine story, and one that our listeners are sure to enjoy. " * 3
+    asking = f"Ines: {preamble}So where do puffins spend the coldest months?"
+    write_turns(
+        top / "Trades" / "Birds.json",
+        asking,
+        "Olaf: Far out at sea, each one alone, bobbing like a cork. " + "So it goes. " * 30,
+    )
     commands = (("add", top / "Trades"), ("add", "--language", "de", top / "Hafen"), ("sync",))
     with site_after(top, *commands, embedding_model="Xenova/all-MiniLM-L6-v2") as client:
         yield client
@@ -39,6 +46,12 @@ def test_a_reply_is_found_by_its_question_outranks_it_and_is_shown_under_it(site
     assert first["snippet"]["text"].startswith("Forty minutes")
     assert first["asked"] == {"speaker": "Nell Ashby", "text": "How long does the crossing take?"}
     assert [reason["text"] for reason in first["reasons"]] == ["Replies to “crossing”, “take”"]
+
+
+def test_a_reply_outranks_a_hosts_long_question_too(site):
+    first = hits(site, "Where do puffins spend the coldest months?", "best")[0]
+
+    assert first["text"].startswith("Far out at sea") and first["asked"]["text"].endswith("coldest months?")
 
 
 @pytest.mark.parametrize("q", ["lighthouse dentist", "Who sold a lighthouse to a dentist?"])
