@@ -105,7 +105,7 @@ def test_when_the_reranker_is_busy_the_first_stage_answers_and_its_order_holds_o
     assert ask(site, q, "best")["understood"]["reranked"]
 
 
-@pytest.mark.parametrize("q", ["What is xqzvplk?", "How did blorptangle wuzzifrax the qqqz?"])
+@pytest.mark.parametrize("q", ["What is xqzvplk?", "How did xqzvplk zzkrtph the qqqz?"])
 def test_a_question_of_nonsense_finds_nothing(site, q):
     assert hits(site, q, "best") == []
 
