@@ -21,7 +21,7 @@ from castsearch.text.languages import DEFAULT_LANGUAGE, is_stop_word
 from castsearch.text.words import fold, split_words
 
 _ASKING = {"what", "which", "who", "whom", "whose", "when", "where", "why", "how"}
-_CLAUSE_WORDS = _ASKING | {"about", "that"}
+_CLAUSE_WORDS = _ASKING | {"story", "anecdote"}
 _AUXILIARIES = {"do", "does", "did", "is", "are", "was", "were", "has", "have", "can", "could", "should", "would"}
 _SPEAKING = re.compile(
     r"sa(ys?|id|ying)|thinks?|thought|believes?|talk(s|ed|ing)?|discuss(es|ed|ing|ion)?|mention(s|ed)?|according"
