@@ -13,7 +13,7 @@ import numpy as np
 from castsearch.chapters.phrasing import WORD_NUMBERS, find_phrasing
 from castsearch.text import languages
 from castsearch.text.fillers import SMALL_TALK, can_carry_a_subject
-from castsearch.text.noun_phrases import DASH
+from castsearch.text.noun_phrases import ABBREVIATION, DASH
 from castsearch.text.words import find_words, is_unspaced, split_words
 from castsearch.topics.model import unit_rows
 
@@ -25,7 +25,6 @@ _DIGIT = re.compile(r"\d")
 _CLOSERS = "\"'”’»)]」』"
 _OPENING_QUOTES = tuple('"“„«「『')
 _SENTENCE_ENDS = tuple(".?!…。？！؟।")
-_TITLES = frozenset(["mr.", "mrs.", "ms.", "dr.", "prof.", "st.", "hon.", "vs.", "e.g.", "i.e."])
 _CODE = np.dtype([("term", "<i4"), ("phrasing", "<u2"), ("marks", "u1"), ("length", "u1")])
 _PACK_CODE = struct.Struct("<iHBB").pack
 _LONG_WORD = 255
@@ -192,7 +191,7 @@ def _pieces(text: str) -> tuple[list[str], list[int] | None]:
 
 def _marks(written: str) -> int:
     inner = written.rstrip(_CLOSERS)
-    ends = inner.endswith(_SENTENCE_ENDS) and inner.lower() not in _TITLES
+    ends = inner.endswith(_SENTENCE_ENDS) and not ABBREVIATION.fullmatch(inner)
     return (
         ENDS_SENTENCE * ends
         | ASKS * inner.endswith(("?", "？", "؟"))

@@ -20,6 +20,8 @@ from castsearch.text.word_classes import ADJECTIVE, NAME, NOUN, OTHER, word_clas
 from castsearch.text.words import is_unspaced, split_words
 
 DASH = re.compile("--+|[—―]|(?<!\\d)–|\\.{3}|…")  # These part words without a space.
+# A full stop after one of these seldom ends a sentence.
+ABBREVIATION = re.compile(r"(?P<initials>[A-HJ-Z]\.|(?:[A-Z]\.){2,})|(?i:mr|mrs|ms|dr|prof|st|hon|vs|e\.g|i\.e)\.")
 
 _LONGEST_RUN, _LONGEST_LINKED = 4, 5
 _SUBJECT, _OPEN_BEFORE, _OPEN_AFTER, _CAPITAL, _NUMBER, _LINK, _ARTICLE = (1 << bit for bit in range(7))
@@ -127,13 +129,17 @@ def _linked(
 def _coder(language: str) -> Callable[[str], bytes]:
     @lru_cache(maxsize=300_000)
     def code(written: str) -> bytes:
-        words = [] if _ADDRESS.search(written) else split_words(phrase_text([written]))
+        shortened = ABBREVIATION.fullmatch(written)
+        is_initial = bool(shortened and shortened["initials"])
+        words = (
+            [] if _ADDRESS.search(written) or (shortened and not is_initial) else split_words(phrase_text([written]))
+        )
         telling = (word for word in words if word not in SMALL_TALK and can_carry_a_subject(word, language))
         unbroken = DASH.search(written) is None
         flags = (
             _SUBJECT * any(not languages.is_stop_word(word, language) for word in telling)
             | _OPEN_BEFORE * (unbroken and written[:1].isalnum())
-            | _OPEN_AFTER * (unbroken and written[-1:].isalnum())
+            | _OPEN_AFTER * (unbroken and (written[-1:].isalnum() or (is_initial and len(written) == 2)))
             | _CAPITAL * (written[:1].isupper() and bool(words) and not languages.is_stop_word(words[0], language))
             | _NUMBER * bool(_NUMBERING.fullmatch(written))
             | _LINK * (written in _LINKS)

@@ -70,3 +70,9 @@ def test_text_without_punctuation_gives_short_stretches():
     _, summary = chosen([words])
 
     assert len(summary) == 3 and all(each in words and len(each.split()) <= 30 for each in summary)
+
+
+def test_an_initial_ends_no_sentence():
+    said = "The harbour wall was opened by John F. Kennedy and the U.S. Navy in the winter."
+
+    assert next(iter(chosen([said]))) == [said]

@@ -33,6 +33,8 @@ def test_an_unknown_word_is_classed_by_its_ending_and_its_place():
         ("We are needing a trillion litres, so we ordered the heat pump.", {"litres", "heat pump"}),
         ("She wrote about the price of bread.", {"price", "bread", "price of bread"}),
         ("They landed with Apollo 11 and came back.", {"Apollo 11"}),
+        ("We met John F. Kennedy.", {"John F. Kennedy"}),
+        ("They are the voices Dr. King heard.", {"voices", "King"}),
         ("I like the baker's oven.", {"baker's oven"}),
         ("It was a really big thing.", set()),
         ("Go to example.org/ferries or write to pilot@example.org.", set()),
