@@ -60,7 +60,7 @@ def test_side_by_side_shows_both_lists_and_the_panel_as_the_api_ranks_them(visit
         f"{topic['probability']:.1%}" for topic in answer["topics"] if topic["probability"] >= 0.0005
     ]
     assert "0.0%" not in texts(page, "//article/header/span")
-    assert len(page.xpath("//article[1]/ol/li")) == 3
+    assert len(page.xpath("//article[1]//ol/li")) == 3
 
 
 def test_every_mode_has_a_page(visitor):
@@ -237,7 +237,7 @@ def test_each_link_changes_only_what_it_says(visitor):
         asked(page, "Search without the quotes")
         == {"q": "walrus ferry a OR b -tide from:2020", "speaker": "Mara"} | kept
     )
-    word = texts(page, f"//*[{having('search-head')}]//a")[0]
+    word = texts(page, "//*[@aria-labelledby='related']//a")[0]
     assert asked(page, word) == {"q": f'"walrus ferry" a OR b -tide from:2020 {word}', "speaker": "Mara"} | kept
 
 
