@@ -120,7 +120,7 @@ def test_the_player_heeds_keys_after_clicks_and_keeps_a_segments_end_over_a_relo
 
 def test_colouring_the_words_keeps_the_focus_the_moment_and_the_sound(page, bulletin):
     page.goto(bulletin)
-    page.get_by_role("link", name="0:12").click()
+    page.get_by_role("link", name="0:12", exact=True).click()
     page.get_by_role("switch").press("Space")
     expect(page.locator("#moment > p > span").first).to_have_text("ferry")
     expect(page.get_by_role("switch", checked=True)).to_be_focused()
@@ -129,7 +129,7 @@ def test_colouring_the_words_keeps_the_focus_the_moment_and_the_sound(page, bull
 
 def test_a_copied_link_opens_at_its_moment_and_plays_from_it(page, open_page, bulletin):
     page.goto(bulletin)
-    page.get_by_role("link", name="0:20").click()
+    page.get_by_role("link", name="0:20", exact=True).click()
     page.get_by_text("Copy link").click()
     expect(page.get_by_role("button", name="Copied")).to_be_visible()
     other = open_page(viewport={"width": 390, "height": 500})

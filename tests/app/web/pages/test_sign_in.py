@@ -1,3 +1,4 @@
+import re
 from datetime import timedelta
 
 import pytest
@@ -13,9 +14,7 @@ from tests.reading import AS_BROWSER, problem, read, sign_in, submit, texts
 from tests.subjects import write_show
 
 FORMS = [route.path for router in ROUTERS for route in router.routes if "POST" in route.methods]
-OWNERS_FORMS = [
-    path.format(show_id=1, episode_id=1, segment_id=1, topic_id=1, edit_id=1) for path in FORMS if path != "/sign-in"
-]
+OWNERS_FORMS = [re.sub(r"{.*?}", "1", path) for path in FORMS if path != "/sign-in"]
 
 
 def form_token(client):
