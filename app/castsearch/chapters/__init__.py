@@ -1,1 +1,1 @@
-"""Cut an episode into chapters, and title them."""
+"""Cut an episode into chapters, title them, and choose their gists and its summary."""

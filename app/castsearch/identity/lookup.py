@@ -7,6 +7,7 @@ from typing import Generic, TypeVar
 import numpy as np
 
 from castsearch.identity.fingerprints import Fingerprint
+from castsearch.index.ranges import joined_ranges
 
 Key = TypeVar("Key")
 
@@ -70,5 +71,5 @@ def _holders(run: np.ndarray, wanted: Fingerprint) -> tuple[np.ndarray, np.ndarr
     lowest = wanted.hashes.astype(np.uint64) << np.uint64(32)
     starts, ends = run.searchsorted(lowest), run.searchsorted(lowest | np.uint64(2**32 - 1), "right")
     counts = np.minimum(ends - starts, _MOST_VOTES)
-    places = np.repeat(ends - counts.cumsum(), counts) + np.arange(counts.sum())
+    places = joined_ranges(ends - counts, counts)
     return run[places].astype(np.uint32), np.repeat(np.arange(len(counts)), counts)

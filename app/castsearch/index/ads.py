@@ -69,7 +69,7 @@ class AdTokens:
 
     @cached_property
     def _words_and_rows(self) -> tuple[np.ndarray, np.ndarray]:
-        places, owners = places_in(self._catalog, self.rows)
+        places, owners = self._catalog.places_of(self.rows), self._catalog.owners_of(self.rows)
         pairs = np.sort(self._catalog.tokens[places].astype(np.int64) << 32 | self.rows[owners])
         pairs = pairs[np.diff(pairs, prepend=-1) > 0]
         return pairs >> 32, pairs & 0xFFFF_FFFF
@@ -83,13 +83,6 @@ class AdTokens:
         """Return the kind of ad that takes most of a row, which must hold one."""
         start, end = self._catalog.token_bounds[row : row + 2]
         return self._kinds[int(np.diff(self.edges.reshape(-1, 2).clip(start, end)).argmax())]
-
-
-def places_in(catalog: Catalog, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Return the place of each token of some rows, and which of those rows it lies in."""
-    sizes = catalog.row_lengths[rows]
-    owners = np.repeat(np.arange(len(rows)), sizes)
-    return (catalog.token_bounds[rows] - (sizes.cumsum() - sizes))[owners] + np.arange(len(owners)), owners
 
 
 def read_ads(database: Database, catalog: Catalog) -> AdTokens:

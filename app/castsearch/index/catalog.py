@@ -12,6 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
+from castsearch.index.ranges import joined_ranges
 from castsearch.index.vocabulary import Vocabulary
 from castsearch.text.names import is_name
 
@@ -135,6 +136,14 @@ class Catalog:
 
     def tokens_of(self, row: int) -> np.ndarray:
         return self.tokens[self.token_bounds[row] : self.token_bounds[row + 1]]
+
+    def places_of(self, rows: np.ndarray) -> np.ndarray:
+        """Return the place of each token of some rows, one row after another."""
+        return joined_ranges(self.token_bounds[rows], self.row_lengths[rows])
+
+    def owners_of(self, rows: np.ndarray) -> np.ndarray:
+        """Return, for each of `places_of(rows)`, the index in `rows` of the row that it lies in."""
+        return np.repeat(np.arange(len(rows)), self.row_lengths[rows])
 
     def row_of_segment(self, episode_id: int, position: int) -> int | None:
         entry = self.entry_of_episode.get(episode_id)

@@ -6,7 +6,7 @@ from typing import Any
 from castsearch.archive import Archive
 from castsearch.sources.details import OWN_FILES
 from castsearch.stages.audio import SAVING, TRANSCRIBING, recording_path
-from castsearch.store import episodes, listings, problems, shows
+from castsearch.store import episodes, problems, shows
 from castsearch.store.database import Connection
 from castsearch.store.derived import recordings, spans, topics
 from castsearch.store.episodes import Episode
@@ -20,18 +20,6 @@ from castsearch_ingest.feeds.links import web_link
 
 LONGEST_LABEL = 120
 _LINKS = {"link": "page", "artwork_url": "artwork", "audio_url": "audio", "video_url": "video"}
-
-
-def find_show(archive: Archive, id_or_title: str) -> int:
-    with archive.database.read() as connection:
-        titles = listings.show_titles(connection, owner=True)
-    found = [show_id for show_id in titles if str(show_id) == id_or_title]
-    found = found or [show_id for show_id, title in titles.items() if title.casefold() == id_or_title.casefold()]
-    if len(found) > 1:
-        raise BadInput(f"Several shows are called {id_or_title!r}. Give an id: {', '.join(map(str, found))}")
-    if not found:
-        raise NotFound(f"There is no show {id_or_title!r}. `castsearch list` names them.")
-    return found[0]
 
 
 def edit_show(archive: Archive, show_id: int, changes: Mapping[str, Any]) -> None:

@@ -1,1 +1,1 @@
-"""The query language, the index, the rankers and what a hit shows."""
+"""The query language, the rankers and what a hit shows."""

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from castsearch.index.ads import ads_of, places_in
+from castsearch.index.ads import ads_of
 from castsearch.index.snapshot import Snapshot
 from castsearch.search import matching
 from castsearch.search.answer import Reason
@@ -78,7 +78,7 @@ def are_ads(snapshot: Snapshot, query: Query, rows: np.ndarray) -> np.ndarray:
     found, mixed = 2 * inside > lengths, (inside > 0) & (inside < lengths)
     if not (query.groups and mixed.any()):
         return found
-    places, owners = places_in(catalog, rows[mixed])
+    places, owners = catalog.places_of(rows[mixed]), catalog.owners_of(rows[mixed])
     parts = mentions_of(snapshot, query).parts
     stop_words = catalog.vocabulary.is_stop_word
     telling = [part for part in parts if not all(stop_words[list(step)].all() for step in part.wordings[0].steps)]

@@ -36,7 +36,6 @@ class Directory:
         entries, numbers = np.divmod(pairs, max(width, 1))
         words = np.bincount(of_row, catalog.row_lengths[rows]).astype(int)
         places = catalog.entries[["episode_id", "show_id"]][entries].tolist()
-        self.show_of_episode: dict[int, int] = dict(places)
         self.voices: dict[str, Voice] = {}  # By folded name.
         self.spellings: dict[int, dict[str, set[int]]] = defaultdict(dict)  # For each show, each name's episodes.
         self.unnamed: set[int] = set()  # The episodes in which someone has only a label.

@@ -2,9 +2,9 @@
 
 import bisect
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import accumulate, pairwise
+from itertools import accumulate
 
 import regex
 
@@ -28,8 +28,6 @@ _TYPOGRAPHY = str.maketrans(_APOSTROPHES, "'" * len(_APOSTROPHES), "\u00ad")
 _BARE_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "ð": "d", "þ": "th"})
 LONGEST_WORD = 64
 
-Wording = set[tuple[str, str]]
-
 
 def find_words(text: str) -> Iterator[tuple[str, int, int]]:
     """Each word as written, with where it starts and ends."""
@@ -43,11 +41,6 @@ def find_words(text: str) -> Iterator[tuple[str, int, int]]:
 def split_words(text: str) -> list[str]:
     """The words of a text in lower case, accents kept."""
     return [lower(word) for word, _, _ in find_words(text)]
-
-
-def wording_of(texts: Iterable[str]) -> Wording:
-    """The pairs of neighbouring words. Versions of one text share many, and other texts few."""
-    return {pair for text in texts for pair in pairwise(split_words(text))}
 
 
 def chunks(text: str) -> list[str]:

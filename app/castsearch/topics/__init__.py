@@ -1,1 +1,1 @@
-"""Topic models and chapters: arrays in, arrays out."""
+"""Topic models: arrays in, arrays out."""

@@ -96,20 +96,13 @@ def _rank(
     return Ranking(explain, rows[best], scores[best])
 
 
-def _tokens(catalog: Catalog, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The rows' tokens one after another, and how many each row has."""
-    starts = catalog.token_bounds[rows]
-    lengths = catalog.token_bounds[rows + 1] - starts
-    return catalog.tokens[np.repeat(starts - (lengths.cumsum() - lengths), lengths) + np.arange(lengths.sum())], lengths
-
-
 def _counts(catalog: Catalog, rows: np.ndarray, words: list[_Word]) -> np.ndarray:
     """c(w,d), shape (rows, words)."""
     terms = sorted({term for word in words for term in word.terms})
     column_of_word = np.full(len(catalog.vocabulary.words), -1, np.int16)
     for column, term in enumerate(terms):
         column_of_word[catalog.vocabulary.words_of_terms([term])] = column
-    tokens, lengths = _tokens(catalog, rows)
+    tokens, lengths = catalog.tokens[catalog.places_of(rows)], catalog.row_lengths[rows]
     columns = column_of_word[tokens]
     said = np.flatnonzero(columns >= 0)
     cells = np.searchsorted(lengths.cumsum(), said, "right") * len(terms) + columns[said]
@@ -121,7 +114,7 @@ def _likelihood_ratios(snapshot: Snapshot, rows: np.ndarray, words: list[_Word],
     """p(w|d) / p(w), shape (rows, words)."""
     catalog, space = snapshot.catalog, snapshot.space
     usual = np.array([catalog.term_counts[word.terms].sum() for word in words]) / catalog.term_counts.sum()
-    lengths = catalog.token_bounds[rows + 1] - catalog.token_bounds[rows]
+    lengths = catalog.row_lengths[rows]
     own = (counts / usual + _PRIOR_WORDS) / (lengths[:, None] + _PRIOR_WORDS)
     if space is None or not space.model.probabilistic:
         return own
@@ -138,7 +131,7 @@ def _likelihood_ratios(snapshot: Snapshot, rows: np.ndarray, words: list[_Word],
 
 def _feedback(catalog: Catalog, rows: np.ndarray, trust: np.ndarray) -> list[_Word]:
     """The terms of p(w|R) = Σd p(w|d) p(d|query) that most set it apart from the archive."""
-    vocabulary, (tokens, lengths) = catalog.vocabulary, _tokens(catalog, rows)
+    vocabulary, tokens, lengths = catalog.vocabulary, catalog.tokens[catalog.places_of(rows)], catalog.row_lengths[rows]
     telling = ~vocabulary.is_stop_word[tokens]
     weights = np.repeat(trust / np.maximum(lengths, 1), lengths)[telling]
     terms, firsts, places = np.unique(vocabulary.term_of_word[tokens[telling]], return_index=True, return_inverse=True)

@@ -11,6 +11,7 @@ from tantivy import Occur
 
 from castsearch.index.catalog import Catalog
 from castsearch.index.memo import weak_cache
+from castsearch.index.ranges import joined_ranges
 from castsearch.index.topic_space import best_first
 from castsearch.search import matching
 from castsearch.search.assist.titles import episodes_titled
@@ -40,7 +41,7 @@ def is_conversation(catalog: Catalog, rows: np.ndarray, language: str) -> bool:
     """Tell people talking from prose that is read out: in English by "I", "you" and "we", and otherwise by speakers."""
     if language != "en":
         return bool(np.diff(catalog.rows["speaker"][rows]).any())
-    tokens = np.concatenate([catalog.tokens[:0], *map(catalog.tokens_of, rows.tolist())])
+    tokens = catalog.tokens[catalog.places_of(rows)]
     personal = [word for pronoun in _PERSONAL for word in catalog.vocabulary.words_spelled(pronoun)]
     return np.isin(tokens, personal).sum() > QUESTIONS.personal_share * len(tokens)
 
@@ -176,7 +177,7 @@ def _context_signals(
 def _word_signals(catalog: Catalog, likeness: WordLikeness, rows: np.ndarray, implied: np.ndarray) -> Signals:
     starts, lengths = catalog.token_bounds[rows], np.maximum(catalog.row_lengths[rows], 1)
     firsts = lengths.cumsum() - lengths
-    tokens = catalog.tokens.take(np.repeat(starts - firsts, lengths) + np.arange(lengths.sum()), mode="clip")
+    tokens = catalog.tokens.take(joined_ranges(starts, lengths), mode="clip")  # reduceat needs a token in every row.
     return {
         "related_words": np.maximum(np.maximum.reduceat(likeness.of(tokens), firsts), implied) @ likeness.weights,
         "number": np.maximum.reduceat(is_number(catalog)[tokens], firsts),

@@ -10,6 +10,7 @@ from castsearch.archive import Archive
 from castsearch.index.ads import AdTokens, read_ads
 from castsearch.index.cache import current_catalog
 from castsearch.index.catalog import Catalog
+from castsearch.index.ranges import joined_ranges
 from castsearch.jobs.progress import Progress
 from castsearch.stages.ads import find_waiting_ads
 from castsearch.stages.topics.options import TrainOptions
@@ -171,7 +172,8 @@ def batches(catalog: Catalog, ads: AdTokens, entries: np.ndarray) -> Iterator[tu
     load = np.cumsum(np.maximum((ends - starts) / BATCH_TOKENS, entries["rows"] / BATCH_SEGMENTS)).astype(int)
     for batch in np.split(np.arange(len(entries)), np.flatnonzero(np.diff(load)) + 1) if len(entries) else []:
         chosen = entries[batch]
-        rows, passages = _runs(chosen["first_row"], chosen["rows"]), _runs(chosen["first_passage"], chosen["passages"])
+        rows = joined_ranges(chosen["first_row"], chosen["rows"])
+        passages = joined_ranges(chosen["first_passage"], chosen["passages"])
         speech = Speech(
             np.concatenate([run for at in batch for run in ads.speech_between(starts[at], ends[at])]).view(np.int32),
             _starts(catalog.row_lengths[rows] - ads.row_lengths[rows]),
@@ -183,8 +185,3 @@ def batches(catalog: Catalog, ads: AdTokens, entries: np.ndarray) -> Iterator[tu
 
 def _starts(sizes: np.ndarray) -> np.ndarray:
     return np.append(0, np.cumsum(sizes, dtype=np.int64))
-
-
-def _runs(firsts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
-    """range(first, first + size) for each pair, one after another."""
-    return np.repeat(firsts - _starts(sizes)[:-1], sizes) + np.arange(sizes.sum())
