@@ -16,9 +16,9 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import softmax
 
-from benchmarks.chapter_examples import brief_episodes
-from benchmarks.chapter_measures import Known, encode, load_set
-from benchmarks.chapter_titles import TitledSet, fit_title_weights
+from benchmarks.chapters.examples import brief_episodes
+from benchmarks.chapters.measures import Known, encode, load_set
+from benchmarks.chapters.titles import TitledSet, fit_title_weights
 from castsearch.chapters import titles
 from castsearch.chapters.boundaries import (
     BRIEF_EPISODE,

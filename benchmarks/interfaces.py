@@ -18,9 +18,9 @@ import time
 from pathlib import Path
 from urllib.parse import quote
 
-from benchmarks import archives
-from benchmarks.long_transcripts import time_formats
-from benchmarks.serving import TOKEN, Client, draw_queries, percentile, print_table, serving, settings_for
+from benchmarks.support import archives
+from benchmarks.support.long_transcripts import time_formats
+from benchmarks.support.serving import TOKEN, Client, draw_queries, percentile, print_table, serving, settings_for
 
 REPEATS = 40
 ROUTES = """search?q={q} search?q={q}&mode=keyword search?q={q}&mode=topic search?q={q}&mode=lm

@@ -15,7 +15,16 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks.serving import Client, draw_queries, episode_ids, percentile, print_table, run, serving, settings_for
+from benchmarks.support.serving import (
+    Client,
+    draw_queries,
+    episode_ids,
+    percentile,
+    print_table,
+    run,
+    serving,
+    settings_for,
+)
 
 # The kinds of request, each with its share of the traffic.
 MIX = {"best": 50, "keyword": 25, "topic": 10, "search page": 10, "segments": 5}

@@ -17,8 +17,8 @@ from pathlib import Path
 import orjson
 import psutil
 
-from benchmarks.archives import LONG_WORDS, podcast_json, take_cues, turns_of
-from benchmarks.serving import Client, episode_ids, print_table, run, serving, settings_for
+from benchmarks.support.archives import LONG_WORDS, podcast_json, take_cues, turns_of
+from benchmarks.support.serving import Client, episode_ids, print_table, run, serving, settings_for
 from tests.sounds import sweep, write
 
 

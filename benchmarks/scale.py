@@ -13,7 +13,7 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from benchmarks.serving import Client, draw_queries, percentile, print_table, run, serving, settings_for, start
+from benchmarks.support.serving import Client, draw_queries, percentile, print_table, run, serving, settings_for, start
 
 MODES = ("keyword", "topic", "best")
 

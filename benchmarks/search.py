@@ -16,7 +16,7 @@ import time
 from itertools import groupby, pairwise
 from pathlib import Path
 
-from benchmarks.serving import Client, percentile, print_table, serving, settings_for
+from benchmarks.support.serving import Client, percentile, print_table, serving, settings_for
 from castsearch.text.languages import is_stop_word
 
 

@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
-from sound import RATE, Said, recordings_in, samples_of, silence, transcribe_folder, write_wav
+from support.sound import RATE, Said, recordings_in, samples_of, silence, transcribe_folder, write_wav
 
 STEP_MS = 10
 MOST_VOICES = 6

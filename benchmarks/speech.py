@@ -22,7 +22,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from sound import RATE, recordings_in, samples_of, silence, transcribe_folder, word_errors, write_wav
+from support.sound import RATE, recordings_in, samples_of, silence, transcribe_folder, word_errors, write_wav
 
 from castsearch_ingest.speech.models import model_folder
 

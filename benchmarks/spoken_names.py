@@ -15,7 +15,7 @@ from pathlib import Path
 import numpy as np
 from scipy.signal import resample_poly
 
-from benchmarks.sound import RATE, silence, write_wav
+from benchmarks.support.sound import RATE, silence, write_wav
 from castsearch.text.words import fold, split_words
 from castsearch_ingest.speech.recognition import recognise_span
 from scripts.speak_bulletins import JOHN, LJ, load_voice

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.topic_measures import Scratch, print_table, quality
+from benchmarks.support.topic_measures import Scratch, print_table, quality
 from castsearch.stages.topics.options import MODEL_NAMES
 
 GROWTH = 0.1

@@ -4,7 +4,7 @@ import json
 import time
 from html import escape
 
-from benchmarks.archives import podcast_json
+from benchmarks.support.archives import podcast_json
 from castsearch_ingest.segments import cut_into_segments
 from castsearch_ingest.transcripts import read_transcript
 

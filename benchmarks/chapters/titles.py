@@ -8,7 +8,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import softmax
 
-from benchmarks.chapter_measures import Known
+from benchmarks.chapters.measures import Known
 from castsearch.chapters.boundaries import chapter_starts, fitted_weights
 from castsearch.chapters.salience import Salience
 from castsearch.chapters.titles import (

@@ -3,7 +3,7 @@
 import json
 from datetime import datetime, timedelta
 
-from benchmarks.serving import Client, episode_ids, run, serving, settings_for
+from benchmarks.support.serving import Client, episode_ids, run, serving, settings_for
 from tests.sounds import sweep, write
 
 SMALL_WORDS = 5_000

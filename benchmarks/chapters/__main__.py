@@ -17,9 +17,9 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.chapter_fitting import fit_weights
-from benchmarks.chapter_measures import Known, agreement, cell, encode, load_set
-from benchmarks.chapter_titles import TitledSet, fit_title_weights
-from benchmarks.topic_measures import Scratch, print_table
+from benchmarks.chapters.measures import Known, agreement, cell, encode, load_set
+from benchmarks.chapters.titles import TitledSet, fit_title_weights
+from benchmarks.support.topic_measures import Scratch, print_table
 from castsearch.chapters.boundaries import Weights, chapter_starts, fitted_weights
 from castsearch.chapters.talk import Talk
 from castsearch.chapters.titles import fitted_title_weights

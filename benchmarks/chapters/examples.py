@@ -6,7 +6,7 @@ from itertools import groupby
 
 import numpy as np
 
-from benchmarks.chapter_measures import Known
+from benchmarks.chapters.measures import Known
 from castsearch.chapters.boundaries import SHORT_EPISODE, SHORTEST_CHAPTER
 from castsearch.chapters.evidence import possible_starts
 from castsearch.chapters.talk import TalkReader
