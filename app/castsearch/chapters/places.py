@@ -3,13 +3,17 @@
 import re
 from bisect import bisect_right
 from collections.abc import Sequence
+from functools import cached_property
 
 from castsearch.ads.sentences import Place as Place
 from castsearch.ads.sentences import sentence_bounds
 from castsearch.store.derived.chapters import Origin, StoredChapter
 from castsearch.store.segments import StoredSegment
-from castsearch.text.words import count_words
+from castsearch.text.words import count_words, is_unspaced
 from castsearch_ingest.time_map import time_at
+
+INTRODUCTION, UNTITLED = "Introduction", "Untitled"
+FIRST_WORDS = 8  # They are the title of a chapter that has no better one.
 
 _OPENING = 60  # Characters.
 _LEAST_TO_SEEK = 20  # Fewer characters, such as "Yes.", are said in too many places to be sought far away.
@@ -52,9 +56,24 @@ class Text:
                 return min(places, key=lambda place: abs(self.word_offset(place) - word))
         return None
 
+    def says(self, words: str) -> bool:
+        """Say whether these words are said in a row, whatever their case and punctuation. "…" marks a cut word."""
+        letters = re.findall(r"\w", words)
+        before = "" if is_unspaced(words[:1]) else r"(?<!\w)"
+        after = "" if is_unspaced(words[-1:]) or words.endswith("…") else r"(?!\w)"
+        return re.search(before + r"\W*".join(letters) + after, self._whole, re.IGNORECASE) is not None
+
+    def first_words(self, place: Place) -> str:
+        opening = self.segments[place.position].text[place.offset :][:_OPENING]
+        return " ".join(opening.split()[:FIRST_WORDS]).strip(" ,.")
+
     def chapter_at(self, place: Place, title: str, origin: Origin) -> StoredChapter:
         opening = self.segments[place.position].text[place.offset : place.offset + _OPENING]
         return StoredChapter(title, self.time(place), self.word_offset(place), opening, origin)
+
+    @cached_property
+    def _whole(self) -> str:
+        return " ".join(each.text for each in self.segments)
 
     def _position(self, word: int) -> int:
         return max(bisect_right(self.segments, word, key=lambda each: each.word_offset) - 1, 0)

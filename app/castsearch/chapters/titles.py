@@ -15,6 +15,7 @@ from pathlib import Path
 import numpy as np
 
 from castsearch.chapters.boundaries import is_introduction
+from castsearch.chapters.places import FIRST_WORDS, INTRODUCTION, UNTITLED
 from castsearch.chapters.salience import Salience
 from castsearch.chapters.talk import ASKS, QUOTES, Talk
 from castsearch.text import languages
@@ -24,7 +25,6 @@ from castsearch.topics.model import unit_rows
 
 WEIGHTS_FILE = Path(__file__).with_name("title_weights.json")  # benchmarks/chapter_fitting.py writes it.
 LONGEST_TITLE = 100
-INTRODUCTION = "Introduction"
 
 # A chapter has at most one phrase encoded for so many words, so that the cost is a small share of embedding it.
 _WORDS_AN_ENCODING, _FEWEST_ENCODED, _MOST_ENCODED = 150, 2, 8
@@ -42,7 +42,6 @@ _CAUTION = {
     "whole": 1.0,
 }
 _USES_READ = 12
-_FIRST_WORDS = 8
 _HEADING = re.compile(r"""["“„«] ?(\w[^"“”„«»]{8,90}?)[ ,.]*["”“»]""")
 _ANNOUNCING = re.compile(r"(?i)\b(?:titled|entitled|called|item|topic|section|segment|story|question|chapter|next)\b")
 _REPORTING = re.compile(r"(?i)\b(?:like|say|says|said|saying|ask|asks|asked|think|thinking|thought|go|goes)\W*$")
@@ -213,7 +212,7 @@ def _is_taken(text: str, titles: Sequence[str]) -> bool:
 
 
 def _tidied(text: str) -> str:
-    text = re.sub(r" ?--+ ?", " – ", text).strip(" ,.–") or "Untitled"
+    text = re.sub(r" ?--+ ?", " – ", text).strip(" ,.–") or UNTITLED
     if text.partition(" ")[0].partition("-")[0].islower():  # "iPhone" keeps its spelling.
         text = text[0].upper() + text[1:]
     return text if len(text) <= LONGEST_TITLE else text[: LONGEST_TITLE - 1] + "…"
@@ -242,4 +241,4 @@ def _question(talk: Talk, first: int, beyond: int, subjects: Sequence[str]) -> s
 
 
 def _first_words(talk: Talk, first: int, beyond: int) -> str:
-    return join_words(talk.written[first : min(first + _FIRST_WORDS, beyond)])
+    return join_words(talk.written[first : min(first + FIRST_WORDS, beyond)])

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from math import isfinite
 
 from castsearch.archive import Archive
-from castsearch.chapters.places import Place, Text
+from castsearch.chapters.places import INTRODUCTION, UNTITLED, Place, Text
 from castsearch.store import segments
 from castsearch.store.database import Connection
 from castsearch.store.derived import ads, chapters
@@ -48,6 +48,8 @@ class EpisodeOutline:
         self.chapters = _in_order(
             list(map(self._place, (published or self._found.chapters) if edited is None else edited))
         )
+        if episode.revision > 1:
+            self.chapters = list(map(self._retitled, self.chapters))
 
     def gists(self) -> list[tuple[Place, str] | None]:
         """For each chapter, the first stored gist that lies in it."""
@@ -66,6 +68,18 @@ class EpisodeOutline:
         found = [(self.text.find(each.text, each.word_offset), each.text) for each in stored] if self.text else []
         spans = [((ad.first_position, ad.first_offset), (ad.last_position, ad.last_offset)) for ad in self.ads]
         return [(place, said) for place, said in found if place and not any(a <= place < b for a, b in spans)]
+
+    def _retitled(self, chapter: PlacedChapter) -> PlacedChapter:
+        """Replace an automatic title whose words are no longer said: by a newer one, or else by its first words."""
+        if chapter.stored.origin != "automatic" or self._is_said(chapter.stored.title):
+            return chapter
+        newer = (each.title for each in self._found.chapters if self._place(each).place == chapter.place)
+        opening = self.text.first_words(chapter.place) if self.text and chapter.place else ""
+        title = next(filter(self._is_said, newer), opening or UNTITLED)
+        return replace(chapter, stored=replace(chapter.stored, title=title))
+
+    def _is_said(self, title: str) -> bool:
+        return title == INTRODUCTION or (self.text is not None and self.text.says(title))
 
     def _place(self, chapter: StoredChapter) -> PlacedChapter:
         """By its first words, or else its time, or else its word."""
@@ -105,7 +119,8 @@ def edit_chapter(
             items[at] = replace(items[at], title=_checked(title), origin="owner")
         if (start, word) != (None, None):
             others = outline.chapters[:at] + outline.chapters[at + 1 :]
-            items[at] = _new_chapter(episode, outline, others, items[at].title, start, word)
+            moved = _new_chapter(episode, outline, others, items[at].title, start, word)
+            items[at] = replace(moved, origin=items[at].origin)
 
 
 def delete_chapter(archive: Archive, episode_id: int, number: int) -> str:

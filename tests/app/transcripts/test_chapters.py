@@ -187,3 +187,22 @@ def test_an_episode_that_is_all_ad_has_no_outline_and_does_not_wait_for_one(sync
     facade.sync()
 
     assert facade.chapters(1) == facade.summary(1) == facade.status().pending == []
+
+
+@on_sqlite
+@pytest.mark.parametrize("is_moved", [False, True])
+def test_an_automatic_title_loses_a_word_that_is_corrected_away(synced, facade, is_moved):
+    if is_moved:
+        facade.edit_chapter(1, 2, start=305)
+    first, second, third = facade.chapters(1)
+    facade.correct_segment(1, f"{facade.segment(1).text} Quite so.")
+    assert outline(facade) == [(each.start, each.title) for each in (first, second, third)]
+    word = max(second.title.lower().split(), key=len)
+
+    facade.correct_spelling(word, "[withheld]")
+
+    for _ in range(2):
+        chapters = facade.as_visitor().chapters(1)
+        assert [chapters[0].title, chapters[2].title] == [first.title, third.title]
+        assert chapters[1].title and word not in repr([chapters, facade.summary(1)]).lower()
+        facade.sync()
