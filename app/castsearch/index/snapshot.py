@@ -57,5 +57,11 @@ class Snapshot:
         return dict(enumerate(map(fold, self.catalog.speakers)))
 
     @cached_property
+    def present_speakers(self) -> dict[int, str]:
+        """Those of `folded_speakers` who speak. The catalog keeps names that were since changed or made private."""
+        speaking = np.flatnonzero(np.bincount(self.catalog.rows["speaker"][self.catalog.live_rows] + 1)[1:])
+        return {speaker: self.folded_speakers[speaker] for speaker in speaking.tolist()}
+
+    @cached_property
     def last_segment_id(self) -> int:
         return int(self.catalog.rows["segment_id"].max(initial=0))

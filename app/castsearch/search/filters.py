@@ -90,7 +90,7 @@ def scope_of(snapshot: Snapshot, query: Query, filters: Filters, last_segment_id
     if filters.episode_id is not None:
         keep_episodes("episode", "episode_id", [filters.episode_id])
     if speakers := [*filters.speakers, *inline("speaker")]:
-        scope.filters["speaker"] = one_of("speaker", found := _named(snapshot.folded_speakers, speakers))
+        scope.filters["speaker"] = one_of("speaker", found := _named(snapshot.present_speakers, speakers))
         scope.note = scope.note if found else f"No speaker is called “{speakers[0]}”."
     starts = {read_period(each)[0].timestamp(): each for each in (filters.date_from, *inline("from", "date")) if each}
     ends = {read_period(each)[1].timestamp(): each for each in (filters.date_to, *inline("to", "date")) if each}
@@ -107,7 +107,7 @@ def scope_of(snapshot: Snapshot, query: Query, filters: Filters, last_segment_id
     if shows := inline("-show"):
         scope.excluded["show"] = one_of("show", _shows_named(snapshot.show_titles, shows))
     if speakers := inline("-speaker"):
-        scope.excluded["speaker"] = one_of("speaker", _named(snapshot.folded_speakers, speakers))
+        scope.excluded["speaker"] = one_of("speaker", _named(snapshot.present_speakers, speakers))
     if quoted := [at for at, group in enumerate(query.groups) if any(atom.quoted for atom in group)]:
         scope.phrases = [mentions_of(snapshot, query).group_queries[at] for at in quoted]
     return scope

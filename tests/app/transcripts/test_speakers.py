@@ -118,3 +118,17 @@ def test_every_interface_changes_a_speaker_and_undoes_it(facade, publish, castse
     assert speakers(facade) == "Flo Bo Cy Bo Ann"
     assert notices(submit(client, "/episodes/1", "/undo")) == ["Undone: “Is it raining on the coast?” given to Flo."]
     assert speakers(facade) == "Ann Bo Cy Bo Ann"
+
+
+def test_a_filter_knows_no_name_that_was_changed_or_made_private(facade, publish):
+    visitor = facade.as_visitor()
+    publish("Dee: Good evening.", name="two")
+    assert len(visitor.search("", speaker=["Ann", "Cy", "Dee"]).hits) == 4
+
+    facade.rename_speaker(1, "Ann", "Ann Lee")
+    facade.rename_speaker(1, "Cy", "A caller")
+    facade.edit_episode(2, private=True)
+
+    assert len(visitor.search("", speaker="Ann").hits) == 2
+    for name in ("Cy", "Dee"):
+        assert visitor.search("", speaker=name).note == f"No speaker is called “{name}”."
