@@ -6,6 +6,7 @@ from castsearch.archive import Archive
 from castsearch.manage.remove import clean_up, forget, remove_episode
 from castsearch.store import episodes, segments
 from castsearch.store.database import Connection
+from castsearch.store.derived import ads, chapters
 from castsearch.store.episodes import Episode
 from castsearch.store.listings import existing_episode, existing_show
 from castsearch.store.sources import feed_files, feed_items, files, fingerprints, holds
@@ -77,6 +78,10 @@ def _hand_over_text(connection: Connection, new: Episode, target_id: int) -> Non
     rows = segments.of_episode(connection, new.id)
     if parts := [Segment(row.text, row.speaker, row.start, row.end, row.time_map, row.continues) for row in rows]:
         holds.hand_over_edits(connection, new.id, target_id)
+        for mark in ads.marks(connection, [new.id])[new.id]:
+            ads.add_mark(connection, target_id, mark)
+        if chapters.edited(connection, target_id) is None:
+            chapters.set_edited(connection, target_id, chapters.edited(connection, new.id))
         store_transcript(connection, target_id, parts, cast(Origin, new.transcript_origin))
 
 

@@ -112,3 +112,14 @@ def test_no_byte_of_a_removed_episode_stays_in_the_data_folder_or_a_later_backup
     assert traces() == set()
     assert facade.search("anchor", mode="topic").topics
     assert len(facade.topic_factors().terms) == len(facade.topic_factors().term_given_topic)
+
+
+def test_a_merge_keeps_the_chapters_and_ads_that_were_marked_while_it_was_held(facade, top):
+    facade.add_chapter(2, "Nets", 0)
+    facade.mark_ad(2, 0, 14)
+
+    facade.decide(2, "merge")
+    facade.sync()
+
+    merged = facade.episode(1)
+    assert ([each.title for each in merged.chapters], len(merged.ads)) == (["Nets"], 1)
