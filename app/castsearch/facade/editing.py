@@ -61,10 +61,11 @@ class Editing(Base):
 
     def correct_segment(self, segment_id: int, text: str) -> None:
         """Replace a segment's text. The correction is applied again to any new version of the transcript."""
+        from castsearch.stages.topics.stage import drop_corrected_keywords
         from castsearch.transcripts.corrections import correct_segment
 
         with self._changing(new_text=True) as archive:
-            correct_segment(archive, segment_id, text)
+            drop_corrected_keywords(archive, correct_segment(archive, segment_id, text))
 
     def rename_speaker(self, episode_id: int, old: str, new: str, *, whole_show: bool = False) -> int:
         """Rename a speaker in an episode or throughout its show, and return how many segments were theirs."""

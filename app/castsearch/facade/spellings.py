@@ -32,10 +32,13 @@ class CorrectingSpellings(Browsing):
 
     def correct_spelling(self, old: str, new: str) -> SpellingChange:
         """Replace a word or phrase, whatever its case, in every transcript and in those that arrive later."""
+        from castsearch.stages.topics.stage import drop_corrected_keywords
+        from castsearch.text.words import split_words
         from castsearch.transcripts.respellings import respell
 
         with self._changing(new_text=True) as archive:
             kept, changed = respell(archive, old, new)
+            drop_corrected_keywords(archive, split_words(kept.old))
         return SpellingChange(kept.id, kept.old, kept.new, changed)
 
     def corrected_spellings(self) -> list[Respelling]:

@@ -20,7 +20,7 @@ from castsearch.store.derived import ads, mixtures
 from castsearch.store.episodes import Episode
 from castsearch.store.listings import existing_episode
 from castsearch.store.segments import StoredSegment
-from castsearch.text.words import count_words
+from castsearch.text.words import count_words, split_words
 from castsearch.transcripts.ads import place_again
 from castsearch_ingest.errors import BadInput
 from castsearch_ingest.segments import Segment
@@ -36,8 +36,8 @@ _PIECE = re.compile(rf"(?:{UNSPACED.pattern}|(?:(?!{UNSPACED.pattern})\S)+)\s*")
 _SEGMENT_START = "\n"  # Ends the words before a correction that opens its segment.
 
 
-def correct_segment(archive: Archive, segment_id: int, text: str) -> int:
-    """Replace a segment's text, and return its episode's id. The segment keeps its own."""
+def correct_segment(archive: Archive, segment_id: int, text: str) -> set[str]:
+    """Replace a segment's text, and return the words that it no longer has. The segment keeps its id."""
     text = " ".join(text.split())
     if not 0 < len(text) <= LONGEST_CORRECTION:
         raise BadInput(f"A segment's text must have from 1 to {LONGEST_CORRECTION:,} characters")
@@ -47,7 +47,7 @@ def correct_segment(archive: Archive, segment_id: int, text: str) -> int:
         if changes := _differences([row.text for row in stored], segment.position, text):
             corrections.add(connection, segment.episode_id, changes)
             rewrite_segments(connection, segment.episode_id, {stored[segment.position]: text})
-    return segment.episode_id
+    return set(split_words(segment.text)) - set(split_words(text))
 
 
 def rewrite_segments(connection: Connection, episode_id: int, texts: Mapping[StoredSegment, str]) -> None:

@@ -197,3 +197,24 @@ def test_a_speakers_name_survives_a_new_version(castsearch, client, tmp_path, wh
     client.refresh()
 
     assert {hit["episode"]["title"] for hit in hits(client, "tide speaker:voss")} == renamed
+
+
+@on_sqlite
+@pytest.mark.parametrize("way", ["spelling", "segments", "files"])
+def test_a_word_that_is_corrected_away_leaves_the_topics_though_a_private_show_says_it(facade, tmp_path, way):
+    facade.add(write_show(tmp_path / "talks", episodes=2))
+    facade.train(4)
+    visitor, word = facade.as_visitor(), facade.topics()[0].keywords[0]
+    facade.add(write_turns(tmp_path / "diary" / "day.json", f"Ann: I saw the {word}.").parent, private=True)
+
+    if way == "spelling":
+        facade.correct_spelling(word, "thing")
+    elif way == "segments":
+        for each in [each for episode in visitor.episodes() for each in visitor.segments(episode.id)]:
+            facade.correct_segment(each.segment_id, each.text.replace(word, "thing"))
+    else:
+        for path in (tmp_path / "talks").iterdir():
+            path.write_text(path.read_text().replace(word, "thing"))
+        facade.sync()
+
+    assert len(visitor.topics()) == 4 and word not in repr(visitor.topics()).lower()

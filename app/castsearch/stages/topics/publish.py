@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 
 from castsearch.archive import Archive
 from castsearch.index.ads import AdTokens
-from castsearch.index.cache import current_catalog
+from castsearch.index.cache import update_indexes
 from castsearch.index.catalog import Catalog
 from castsearch.index.topic_space import best_first
 from castsearch.jobs.progress import Progress
@@ -177,17 +177,18 @@ def _fields(description: Description, label: str) -> dict[str, Any]:
 def drop_unsaid_keywords(archive: Archive) -> None:
     """Take words that nobody says any more out of the model and the topics, retired ones too, since their pages stay.
 
-    A topic with no keyword left is hidden.
+    A topic with no keyword left is hidden. One that visitors may see keeps only what is said in public.
     """
     with archive.database.read() as connection:
         if not topics.remembered(connection, limit=1):
             return
-    catalog = current_catalog(archive, Progress(on_screen=False, data_dir=archive.settings.data_dir), owner=True)
-    said = set(compress(catalog.vocabulary.folded, catalog.word_counts.tolist()))
-    said_terms = set(compress(catalog.vocabulary.terms, catalog.term_counts.tolist()))
+    caches = update_indexes(archive, Progress(on_screen=False, data_dir=archive.settings.data_dir))
+    spoken = [_said_in(cache.open()[0]) for cache in caches]
     with archive.database.write() as connection:
-        _blank_unsaid_terms(connection, said, said_terms)
+        _blank_unsaid_terms(connection, *spoken[-1])
+        private = models.private_ids(connection)
         for topic in topics.remembered(connection, limit=None):
+            said, said_terms = spoken[-1 if topic.model_id in private else 0]
             signature = {term: weight for term, weight in topic.signature.items() if term in said_terms}
             if signature != topic.signature:
                 topics.edit(connection, topic.id, signature=signature)
@@ -198,6 +199,14 @@ def drop_unsaid_keywords(archive: Archive) -> None:
             if (keywords, label) != (topic.keywords, topic.automatic_label):
                 hidden = topic.automatically_hidden or not keywords
                 topics.edit(connection, topic.id, keywords=keywords, automatic_label=label, automatically_hidden=hidden)
+
+
+def _said_in(catalog: Catalog) -> tuple[set[str], set[str]]:
+    """Return the folded words that are said, and their terms."""
+    return (
+        set(compress(catalog.vocabulary.folded, catalog.word_counts.tolist())),
+        set(compress(catalog.vocabulary.terms, catalog.term_counts.tolist())),
+    )
 
 
 def _blank_unsaid_terms(connection: Connection, said: set[str], said_terms: set[str]) -> None:

@@ -4,7 +4,7 @@ import contextlib
 import hashlib
 import json
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import astuple, dataclass
 from datetime import timedelta
 
@@ -68,7 +68,20 @@ def train_if_stale(archive: Archive, progress: Progress) -> Report:
         from castsearch.stages.topics.train import fold_in_waiting
 
         fold_in_waiting(archive, progress)
+    if any(episode.revision > 1 for episode in waiting):
+        _drop_unsaid(archive)
     return report
+
+
+def drop_corrected_keywords(archive: Archive, corrected: Iterable[str]) -> None:
+    """Take these words out of the topics' labels and keywords at once, if a correction has left them unsaid."""
+    from castsearch.text.words import fold, split_words
+
+    with archive.database.read() as connection:
+        known = topics.remembered(connection, limit=None)
+    shown = " ".join(text for topic in known for text in (topic.automatic_label, *topic.keywords))
+    if not set(map(fold, split_words(shown))).isdisjoint(map(fold, corrected)):
+        _drop_unsaid(archive)
 
 
 def is_withheld(archive: Archive) -> bool:
@@ -150,10 +163,10 @@ def _run(run: Run, _: float) -> bool:
     return False
 
 
-def _after_removal(archive: Archive) -> None:
+def _drop_unsaid(archive: Archive) -> None:
     from castsearch.stages.topics.publish import drop_unsaid_keywords
 
     drop_unsaid_keywords(archive)
 
 
-STAGE = Stage("topics", "Topics", 30, _pending, _run, mixtures.forget, _after_removal)
+STAGE = Stage("topics", "Topics", 30, _pending, _run, mixtures.forget, _drop_unsaid)

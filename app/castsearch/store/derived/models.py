@@ -58,6 +58,11 @@ def learnt_private_text(model_id: sa.ColumnElement[int]) -> sa.Exists:
     ).exists()
 
 
+def private_ids(connection: sa.Connection) -> set[int]:
+    """Return the models, in use or not, that learnt from text that is now private."""
+    return set(connection.scalars(sa.select(table.c.id).where(learnt_private_text(table.c.id))))
+
+
 def current(connection: sa.Connection, owner: bool) -> StoredModel | None:
     """Return the model in use, if this audience may see it."""
     chosen = sa.select(*_FIGURES, learnt_private_text(table.c.id).label("private"))
