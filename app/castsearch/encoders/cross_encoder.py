@@ -8,11 +8,16 @@ from safetensors import safe_open
 from tokenizers import Encoding
 
 from castsearch.encoders.files import SAFETENSORS, ModelFiles, Unusable, explained
-from castsearch.encoders.transformer import CORES, load_tokenizer, load_transformer, once_for_each_model
+from castsearch.encoders.transformer import (
+    CORES,
+    is_multilingual,
+    load_tokenizer,
+    load_transformer,
+    once_for_each_model,
+)
 from castsearch.topics.model import unit_rows
 
 _MOST_TOKENS = 384
-_MULTILINGUAL_VOCABULARY = 100_000  # English models have about 30,000 tokens.
 _threads = ThreadPoolExecutor(CORES, "cross-encoder")
 
 
@@ -28,7 +33,7 @@ class CrossEncoder:
                 raise Unusable(files.name, "it is not a cross-encoder with one score")
 
     def knows(self, language: str) -> bool:
-        return language == "en" or self._tokenizer.get_vocab_size() > _MULTILINGUAL_VOCABULARY
+        return language == "en" or is_multilingual(self._tokenizer)
 
     def word_cosines(self, words: Sequence[str], others: Sequence[str]) -> np.ndarray:
         """Compare words by their input vectors, shape (words, others). One of `words` in several pieces gets zeros."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from castsearch.encoders.calibration import Calibration, calibrate
 from castsearch.encoders.files import ModelFiles, Unusable, explained
-from castsearch.encoders.transformer import load_tokenizer, load_transformer, once_for_each_model
+from castsearch.encoders.transformer import is_multilingual, load_tokenizer, load_transformer, once_for_each_model
 from castsearch.text.languages import content_text
 from castsearch.topics.model import unit_rows
 
@@ -43,8 +43,12 @@ class Encoder:
         return calibrate(self.fingerprint, self.encode_query, self.encode_passage)
 
     def knows(self, word: str) -> bool:
-        """Say whether the model has the word whole. It would give any string of letters a meaning."""
-        return len(self._tokenizer.encode(word, add_special_tokens=False).ids) == 1
+        """Say whether the model has the word whole. It would give any string of letters a meaning.
+
+        A multilingual model has few of any language's words whole, so a few long pieces will do.
+        """
+        pieces = len(self._tokenizer.encode(word, add_special_tokens=False).ids)
+        return 0 < pieces <= (1 + len(word) // 4 if is_multilingual(self._tokenizer) else 1)
 
     def encode_query(self, text: str) -> np.ndarray:
         return self._encode(self._query_prefix + text)

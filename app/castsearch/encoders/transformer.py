@@ -42,6 +42,10 @@ def load_tokenizer(files: ModelFiles, most_tokens: int) -> Tokenizer:
     return tokenizer
 
 
+def is_multilingual(tokenizer: Tokenizer) -> bool:
+    return tokenizer.get_vocab_size(with_added_tokens=False) > 100_000  # English models have 30,000 to 50,000.
+
+
 def load_transformer(files: ModelFiles) -> Forward:
     """Return a function that gives a text's last hidden states, shape (tokens, dimensions)."""
     return _from_safetensors(files) if files.weights.name == SAFETENSORS else _from_onnx(files)
