@@ -34,7 +34,7 @@ def describe_words(words: Sequence[str], language: str) -> list[str]:
     ]
 
 
-def _remembered(look_up: Callable[["Vocabulary", str], Found]) -> Callable[["Vocabulary", str], Found]:
+def cached_per_word(look_up: Callable[["Vocabulary", str], Found]) -> Callable[["Vocabulary", str], Found]:
     """Keep a look-up's answers with the vocabulary. One search asks about each of its words many times."""
 
     @wraps(look_up)
@@ -99,14 +99,14 @@ class Vocabulary:
         """Say whether some word is written so, but for accents. Much quicker than `words_spelled`."""
         return fold(word) in self._written
 
-    @_remembered
+    @cached_per_word
     def is_stop(self, word: str) -> bool:
         """Say whether a typed word is a stop word in every language here that has it."""
         if spelled := self.words_spelled(word):
             return all(self._stop_flags[each] == "1" for each in spelled)
         return languages.is_stop_word(word, languages.DEFAULT_LANGUAGE)
 
-    @_remembered
+    @cached_per_word
     def words_spelled(self, word: str) -> list[int]:
         """Return the words that equal this one but for accents and variant spellings."""
         return self._words_from(word, "\0")
@@ -114,14 +114,14 @@ class Vocabulary:
     def words_starting(self, prefix: str) -> list[int]:
         return self._words_from(prefix, "\U0010ffff")
 
-    @_remembered
+    @cached_per_word
     def terms_for(self, word: str) -> list[int]:
         """A typed word's terms in each language. Stemmers need accents, so those of its spellings here count too."""
         stems = [self.term_ids.get(languages.term(word, language)) for language in self.languages]
         spelled = self.term_of_word[self.words_spelled(word)].tolist()
         return sorted({*spelled, *(stem for stem in stems if stem is not None)})
 
-    @_remembered
+    @cached_per_word
     def terms_holding(self, word: str) -> list[int]:
         """Return the further terms that say a typed word: compounds with it as a part, and it with other prefixes."""
         if word.isascii() and not self._compound_text:

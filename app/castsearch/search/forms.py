@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from castsearch.index.vocabulary import Vocabulary
+from castsearch.index.vocabulary import Vocabulary, cached_per_word
 from castsearch.text.numbers import leading_digit, say_number
 from castsearch.text.words import is_unspaced
 
@@ -50,16 +50,19 @@ def _of_word(vocabulary: Vocabulary, word: str, at: int) -> Iterator[Rewording]:
         yield Rewording(at, at + 1, tuple(said for part in parts for said in say_number(part)[0].split()), True)
 
 
-def _splits(vocabulary: Vocabulary, word: str) -> Iterator[tuple[tuple[str, ...], bool]]:
-    """Yield a word letter by letter and in two parts, and whether each needs a hyphen or dot to be more than chance."""
+@cached_per_word
+def _splits(vocabulary: Vocabulary, word: str) -> list[tuple[tuple[str, ...], bool]]:
+    """List a word letter by letter and in two parts, and whether each needs a hyphen or dot to be more than chance."""
     if is_unspaced(word):
-        return
+        return []
+    found = []
     if 1 < len(word) <= _LONGEST_INITIALS and word.isascii():
-        yield tuple(word), are_words_too(word) or vocabulary.is_stop(word)
+        found.append((tuple(word), are_words_too(word) or vocabulary.is_stop(word)))
     for cut in range(1, len(word) if len(word) > 2 else 0):
         first, last = word[:cut], word[cut:]
         if vocabulary.has(first) and vocabulary.has(last):
-            yield (first, last), len(last) == 1 or vocabulary.is_stop(first) or vocabulary.is_stop(last)
+            found.append(((first, last), len(last) == 1 or vocabulary.is_stop(first) or vocabulary.is_stop(last)))
+    return found
 
 
 def _of_runs(vocabulary: Vocabulary, words: Sequence[str], are_tied: bool) -> Iterator[Rewording]:

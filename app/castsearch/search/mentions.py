@@ -23,7 +23,7 @@ from castsearch.search.ranking import Evidence
 from castsearch.text.marks import CAPITALS, DOTTED, JOINED, TURN_END
 from castsearch.text.words import fold
 
-_KEPT_QUERIES = 64
+_KEPT_QUERIES, _KEPT_FORMS = 64, 20_000
 _MOST_INFLECTIONS = 12
 _MOST_REWORDED = 48  # Words. A longer run is a pasted text, which is matched as it is.
 _LONGEST_REWORDED_PHRASE = 12  # Each form of a phrase costs as much as the phrase.
@@ -163,6 +163,11 @@ def _kept(_snapshot: Snapshot) -> dict[object, Mentions]:
     return {}
 
 
+@weak_cache
+def _kept_forms(_snapshot: Snapshot) -> dict[object, Wording | None]:
+    return {}
+
+
 class _Builder:
     """Looks up the ways in which one snapshot says each of a query's words."""
 
@@ -236,12 +241,22 @@ class _Builder:
     def add_forms(self, run: list[Part]) -> None:
         """Give each of some neighbouring words the forms that stand for it, alone or with the others."""
         for form in rewordings(self.vocabulary, [part.words[0] for part in run[:_MOST_REWORDED]], are_tied=False):
-            if self.may_occur(form):
-                wording = self.in_order(form.words, inflected=True, tied_step=0 if form.is_tied else None)
-                if matching.has_match(self.snapshot, wording.query):
-                    self.forms.append(form._replace(start=run[form.start].start, end=run[form.end - 1].start + 1))
-                    for part in run[form.start : form.end]:
-                        part.wordings.append(replace(wording, is_form=True))
+            if wording := self.wording_if_said(form):
+                self.forms.append(form._replace(start=run[form.start].start, end=run[form.end - 1].start + 1))
+                for part in run[form.start : form.end]:
+                    part.wordings.append(wording)
+
+    def wording_if_said(self, form: Rewording) -> Wording | None:
+        """Look a form up once for each snapshot, since queries share their words and most forms are never said."""
+        kept, key = _kept_forms(self.snapshot), (form.words, form.is_tied)
+        if (wording := kept.get(key, False)) is False:
+            if len(kept) >= _KEPT_FORMS:
+                kept.clear()
+            tied_step = 0 if form.is_tied else None
+            found = self.in_order(form.words, inflected=True, tied_step=tied_step) if self.may_occur(form) else None
+            is_said = found and matching.has_match(self.snapshot, found.query)
+            kept[key] = wording = replace(found, is_form=True) if found and is_said else None
+        return wording or None
 
     def may_occur(self, form: Rewording) -> bool:
         """Rule out most tied forms with one look-up, since a phrase of stop words is slow to search for."""

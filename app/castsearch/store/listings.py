@@ -151,7 +151,7 @@ def show_titles(connection: sa.Connection, owner: bool) -> dict[int, str]:
 @cache
 def _segments_in_context(owner: bool) -> sa.Select:
     about = (_episode.title, _episode.published, _episode.show_id, _show.title.label("show_title"), *_PLAYBACK)
-    chosen = sa.select(segments.table, *about).select_from(segments.table.join(_WITH_SHOW))
+    chosen = segments.STORED.add_columns(*about).select_from(segments.table.join(_WITH_SHOW))
     return chosen.where(_segment.id.in_(sa.bindparam("ids", expanding=True)), visible(owner))
 
 

@@ -33,6 +33,7 @@ table = table_of(
     sa.UniqueConstraint("episode_id", "position"),
 )
 
+STORED = sa.select(*table.c[StoredSegment.__match_args__])
 _DELETE = table.delete().where(table.c.episode_id == sa.bindparam("episode"))
 
 
@@ -48,13 +49,13 @@ def replace(connection: sa.Connection, episode_id: int, rows: Sequence[dict[str,
 def of_episode(
     connection: sa.Connection, episode_id: int, first: int = 0, limit: int | None = None
 ) -> list[StoredSegment]:
-    chosen = table.select().where(table.c.episode_id == episode_id, table.c.position >= first)
+    chosen = STORED.where(table.c.episode_id == episode_id, table.c.position >= first)
     return read_all(StoredSegment, connection.execute(chosen.order_by(table.c.position).limit(limit)))
 
 
 def of_episodes(connection: sa.Connection, episode_ids: Collection[int]) -> dict[int, list[StoredSegment]]:
     """Each episode's segments in order."""
-    chosen = table.select().where(table.c.episode_id.in_(episode_ids))
+    chosen = STORED.where(table.c.episode_id.in_(episode_ids))
     found: dict[int, list[StoredSegment]] = {episode_id: [] for episode_id in episode_ids}
     for segment in read_all(StoredSegment, connection.execute(chosen.order_by(table.c.episode_id, table.c.position))):
         found[segment.episode_id].append(segment)
