@@ -20,6 +20,7 @@ from castsearch.store import future_times
 from castsearch.store.derived import recordings
 
 SLICE_SECONDS = 600
+REFRESH_SECONDS = 600  # How often a long sync looks at the sources again.
 LEAST_URGENT_SECONDS = 5
 
 
@@ -42,7 +43,7 @@ def sync_archive(archive: Archive, progress: Progress, max_minutes: float | None
                 work_left |= _run_slice(replace(run, workers=workers), (s for s in stages if not s.urgent), deadline)
             if not work_left or time.monotonic() >= deadline:
                 return run.report
-            if time.monotonic() - refreshed >= SLICE_SECONDS:
+            if time.monotonic() - refreshed >= REFRESH_SECONDS:
                 refreshed = _refresh_sources(run)
 
 

@@ -126,7 +126,7 @@ def test_feeds_are_refreshed_between_slices_of_a_backlog(archive, castsearch, se
         transcribe_waiting(Run(archive, Progress(), only=waiting[:1]), math.inf)
         return len(waiting) > 1
 
-    monkeypatch.setattr(sync, "SLICE_SECONDS", 0)
+    monkeypatch.setattr(sync, "REFRESH_SECONDS", 0)
     monkeypatch.setattr(stage, "STAGE", replace(stage.STAGE, run=one_episode_a_slice))
     castsearch("sync")
     assert stored(archive, 3)[0].transcript_origin == "speech"
