@@ -109,7 +109,7 @@ class Owner(RuleBasedStateMachine):
         self.core, self.numbers = self.archive.runtime.archive, itertools.count(1)
         self.files, self.feed, self.is_followed = {}, [], False
         self.sounds, self.private_folders = {}, set()
-        self.secret, self.withheld, self.removed = set(), set(), set()
+        self.secret, self.withheld, self.removed, self.kept_out = set(), set(), set(), set()
         self.stored, self.replaced, self.told_by, self.copies = set(), set(), {}, Counter()
         self.owners_views = self.parts = (None, None)  # Each with the change that it was read at.
 
@@ -241,7 +241,10 @@ class Owner(RuleBasedStateMachine):
         if feeds:
             assert refresh_feeds(self.core, Progress()).failures == [] or any(each.served for each in self.feed)
         assert rescan_folders(self.core, Progress()).failures == []
+        out = {path.with_suffix("") for path, work in self.files.items() if work.number in self.removed}
         for path, work in self.files.items():
+            if path.with_suffix("") in out:  # A transcript that joins a removed recording is removed with it.
+                self.kept_out.add(work.number)
             is_new = work.number not in self.stored and not self.copies[work.number]
             if is_new and path.parent.name in self.private_folders:
                 self.secret.add(work.number)
@@ -325,12 +328,7 @@ class Owner(RuleBasedStateMachine):
         self.nothing_is_leaked_lost_or_doubled()
         assert rescan_folders(self.core, Progress()).updated == 0
         views = {view.episode.id: view for view in self.views(owner=True)}
-        out = {path.with_suffix("") for path, work in self.files.items() if work.number in self.removed}
-        on_disk = {
-            work.number
-            for path, work in self.files.items()
-            if path.suffix == ".vtt" and path.with_suffix("") not in out
-        }
+        on_disk = {work.number for work in self.files.values() if not work.is_sound} - self.kept_out
         assert on_disk <= set().union(*(view.works for view in views.values()))
         for held in self.archive.held():  # None is held for words that it alone says.
             assert "words" not in held.reason or any(self.copies[number] for number in views[held.id].works)
