@@ -159,7 +159,7 @@ class Browsing(Base):
     def transcripts_added(self, episode_ids: Collection[int]) -> dict[int, datetime]:
         """Return when each of these episodes first became searchable."""
         with self._connect() as connection:
-            return listings.transcripts_added(connection, episode_ids)
+            return listings.transcripts_added(connection, episode_ids, self.is_owner)
 
     def export(self, episode_id: int, format: str = "text") -> ExportedFile:
         """Return an episode's transcript as a file: `text`, `json`, or if it is timed `vtt` or `srt`."""

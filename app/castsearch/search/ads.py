@@ -29,10 +29,9 @@ def list_with_ads(
     counted = scope if request.ads else without_rows(scope, mentions)
     listed = list_hits(counted, query, request, topics)
     ranking, order = listed.ranking, None if listed.sort == "relevance" else listed.sort
-    said = mentions_of(snapshot, query).query.and_must_match(matching.unscored(matching.rows_query(mentions)))
-    last = (
-        matching.top_rows(snapshot, scope.filtered(said), len(mentions), order=order)[0] if len(mentions) else mentions
-    )
+    if len(last := mentions):
+        said = mentions_of(snapshot, query).query.and_must_match(matching.unscored(matching.rows_query(mentions)))
+        last, _ = matching.top_rows(snapshot, scope.filtered(said), len(mentions), order=order)
     is_ad, mention_count = are_ads(snapshot, query, ranking.rows), len(last)
     labelled, ranked = {*mentions.tolist(), *ranking.rows[is_ad].tolist()}, set(ranking.rows.tolist())
 
@@ -60,7 +59,7 @@ def ad_mentions(snapshot: Snapshot, query: Query) -> np.ndarray:
         firsts = {word for atom in group for part in atom for wording in part.wordings for word in wording.steps[0]}
         rows = np.intersect1d(rows, ads.rows_with(firsts), assume_unique=True) if len(rows) else rows
     rows = matching.rows_matching(snapshot, mentions.query, rows) if query.groups else rows
-    return rows[are_ads(snapshot, query, rows)]
+    return rows[are_ads(snapshot, query, rows)] if len(rows) else rows
 
 
 def without_rows(scope: Scope, rows: np.ndarray) -> Scope:
@@ -78,15 +77,17 @@ def are_ads(snapshot: Snapshot, query: Query, rows: np.ndarray) -> np.ndarray:
     found, mixed = 2 * inside > lengths, (inside > 0) & (inside < lengths)
     if not (query.groups and mixed.any()):
         return found
-    places, owners = catalog.places_of(rows[mixed]), catalog.owners_of(rows[mixed])
+    rows_mixed = np.unique(rows[mixed])
+    ends = catalog.token_bounds[rows_mixed + 1]
     parts = mentions_of(snapshot, query).parts
     stop_words = catalog.vocabulary.is_stop_word
     telling = [part for part in parts if not all(stop_words[list(step)].all() for step in part.wordings[0].steps)]
-    said = np.zeros((mixed.sum(), 2), int)  # The parts said outside ads, and within them.
+    said = np.zeros((len(rows_mixed), 2), int)  # The parts said outside ads, and within them.
     for part in telling or parts:
-        at = np.isin(places, np.concatenate([wording.starts(catalog, places) for wording in part.wordings]))
+        places = np.concatenate([wording.starts_in(catalog, rows_mixed) for wording in part.wordings])
         says = np.zeros_like(said)
-        says[owners[at], ads.holds(places[at]).astype(int)] = 1
+        says[np.searchsorted(ends, places, "right"), ads.holds(places).astype(int)] = 1
         said += says
+    said = said[np.searchsorted(rows_mixed, rows[mixed])]
     found[mixed] = np.where(said.any(axis=1), said[:, 1] > said[:, 0], found[mixed])
     return found

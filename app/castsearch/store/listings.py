@@ -221,7 +221,8 @@ def newest_with_audio(connection: sa.Connection, owner: bool, limit: int) -> lis
     return list(connection.scalars(chosen.order_by(*order).limit(limit)))
 
 
-def transcripts_added(connection: sa.Connection, episode_ids: Collection[int]) -> dict[int, datetime]:
+def transcripts_added(connection: sa.Connection, episode_ids: Collection[int], owner: bool) -> dict[int, datetime]:
     """When each episode first became searchable."""
-    chosen = sa.select(_episode.id, _episode.transcript_added).where(_episode.id.in_(episode_ids))
+    chosen = sa.select(_episode.id, _episode.transcript_added).select_from(_WITH_SHOW)
+    chosen = chosen.where(_episode.id.in_(episode_ids), visible(owner))
     return {row.id: row.transcript_added for row in connection.execute(chosen) if row.transcript_added}

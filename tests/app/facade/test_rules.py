@@ -28,6 +28,7 @@ def test_a_visitor_sees_nothing_private(talks):
     assert titles(visitor, "tide") == ["tide"]
     assert [show.title for show in visitor.shows()] == ["Open"]
     assert visitor.suggest("walr") == []
+    assert visitor.transcripts_added([1, 2]).keys() == {1}
     for read in (visitor.episode, visitor.segments, visitor.export, visitor.show, visitor.episodes, visitor.segment):
         with pytest.raises(NotFound):
             read(2)
