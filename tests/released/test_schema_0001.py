@@ -72,6 +72,9 @@ def found(client, word, who):
     return {hit["episode"]["id"] for hit in get(client, "/search", who, q=word, mode="keyword")["hits"]}
 
 
+DEFAULT_MODELS_FINGERPRINT = "@80f4ac48976a8863"  # Migration 0005 adds it to the name.
+
+
 def assert_rows_kept(released_rows, places, environment):
     """Later tables, columns and rows are allowed. A restore gives the archive a new uid, to have caches rebuilt."""
     now = stored_rows(environment["CASTSEARCH_DATABASE_URL"] or data_dir_of(environment) / DATABASE)
@@ -79,6 +82,8 @@ def assert_rows_kept(released_rows, places, environment):
         assert table in now
         for row in released_rows[table]:
             old = {name: repointed(value, places) for name, value in row.items() if (table, name) != ("archive", "uid")}
+            if table == "vectors":
+                old["model"] += DEFAULT_MODELS_FINGERPRINT
             assert old in [{name: each[name] for name in old} for each in now[table]], table
 
 

@@ -63,7 +63,7 @@ def _print_preface(answer: "SearchAnswer", with_ads: bool) -> None:
     lines, counts = [answer.note] if answer.note else [], answer.counts
     if counts and answer.hits and not answer.understood:
         in_ads = f" --ads counts {counts.ads:,} more in ads." if counts.ads and not with_ads else ""
-        lines.insert(0, _tally(counts) + in_ads)
+        click.echo(_tally(counts) + in_ads, err=True)  # So that a plain answer's first line is its first hit.
     if answer.did_you_mean:
         lines.append(f"Did you mean: {answer.did_you_mean}")
     if answer.heard_as:

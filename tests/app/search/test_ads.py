@@ -98,7 +98,7 @@ def test_trends_feeds_and_spreadsheets_leave_ads_out(facade, client):
 
 
 def test_the_command_says_how_many_are_in_ads(settings, facade):
-    printed = CliRunner().invoke(main, ["search", "zephyrine", "--mode", "keyword"], env=settings).stdout
+    printed = CliRunner().invoke(main, ["search", "zephyrine", "--mode", "keyword"], env=settings).output
 
     assert "1 segment says it. --ads counts 3 more in ads." in printed
     assert printed.count("In a sponsor read") == 3
