@@ -166,6 +166,9 @@ def fit(examples: Examples) -> Tables:
         weighted = [(example, share) for (_, example), share in zip(own, shares, strict=True)]
         is_reading = table.startswith("read_")
         tables[table] = fit_reading(weighted) if is_reading else fit_table(weighted, vars(weights.TABLES[table]))
+    if "says_mentioned" in (fitted := tables.get("conversation", {})):  # A report never outweighs the words themselves.
+        own_words = round(fitted["says_speaks"] + fitted["says_is_there"], 2)
+        fitted["says_mentioned"] = min(fitted["says_mentioned"], own_words)
     return tables
 
 

@@ -3,12 +3,13 @@ import io
 from datetime import UTC, datetime
 
 import pytest
+from fastapi.testclient import TestClient
 
 from castsearch.web.spreadsheets import spreadsheet
 
 
 def read_back(*cells):
-    body = spreadsheet("a.csv", ["header"], [cells]).body
+    body = TestClient(spreadsheet("a.csv", ["header"], [cells])).get("/").content
     return list(csv.reader(io.StringIO(body.decode("utf-8-sig"), newline="")))[1]
 
 

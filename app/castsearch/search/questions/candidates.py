@@ -80,7 +80,7 @@ def conversation_features(
         passages, most = catalog.rows["passage"][rows], FEATURES.unembedded_cosine
         signals["meaning_of_rest"] = snapshot.vectors.similarities_or_usual(of_rest.embedding, passages, most)
     if person:
-        signals |= _person_signals(catalog, person, rows)
+        signals |= _person_signals(catalog, person, rows, features.counts.any(axis=1))
     return replace(features, signals=features.signals | signals)
 
 
@@ -184,12 +184,14 @@ def _word_signals(catalog: Catalog, likeness: WordLikeness, rows: np.ndarray, im
     }
 
 
-def _person_signals(catalog: Catalog, person: Person, rows: np.ndarray) -> Signals:
+def _person_signals(catalog: Catalog, person: Person, rows: np.ndarray, on_subject: np.ndarray) -> Signals:
     """Score who speaks and who is mentioned. In someone's own episode, a mention of them is an introduction."""
     concepts = [Concept(word, 0, catalog.vocabulary.terms_for(word), 0, 0.0, True) for word in person.words]
     counts = kernels.count_concepts(catalog.tokens, *catalog.bounds_of(rows), patterns_of(catalog, concepts, []))
     is_there, speaks = np.isin(catalog.rows["entry"][rows], person.entries), person.speaks(catalog, rows)
     signals = {"speaks": speaks, "is_there": is_there, "mentioned": (counts > 0).mean(axis=1) * ~is_there}
+    if person.role == "says":  # Talk about someone is a report of their words only if it touches the subject.
+        signals["mentioned"] *= on_subject
     if person.role == "about":
         signals = {"is_silent": ~speaks, "mentioned": signals["mentioned"]}
     return {f"{person.role}_{name}": signal for name, signal in signals.items()}
