@@ -12,6 +12,7 @@ import pytest
 from castsearch import sync
 from castsearch.jobs.progress import Progress
 from castsearch.jobs.workers import Workers
+from castsearch.sources.folders.add import rescan_folders
 from castsearch.stages.audio import save_new_audio
 from castsearch.stages.base import Run
 from castsearch.stages.transcribe import stage
@@ -177,6 +178,7 @@ def test_a_file_replaced_by_other_audio_is_transcribed_again(archive, castsearch
     castsearch("add", write(tmp_path / "a.wav", silence(1)))
     work(archive, Remote())
     write(tmp_path / "a.wav", silence(2))
+    rescan_folders(archive, Progress())  # Only a scan may accept other sound, which could be a private episode's.
     work(archive, executor := Remote())
     assert [span[2] for span in executor.spans()] == [pytest.approx(2000, abs=32)]
 
