@@ -1,7 +1,5 @@
 """Choose example searches that are sure to find something in this archive."""
 
-import re
-
 import numpy as np
 
 from castsearch.explore.shares import topic_shares
@@ -10,6 +8,7 @@ from castsearch.index.topic_space import best_first
 from castsearch.search import engine
 from castsearch.search.request import SearchRequest
 from castsearch.store.derived.topics import StoredTopic
+from castsearch.text.words import phrases_of
 
 _EXAMPLES = 5
 _SHORTEST_EXAMPLE = 5  # Letters. Short common words say little about an archive.
@@ -32,8 +31,3 @@ def example_queries(snapshot: Snapshot) -> list[str]:
     vocabulary = snapshot.catalog.vocabulary
     telling = np.array([len(word) >= _SHORTEST_EXAMPLE for word in vocabulary.words], bool) & ~vocabulary.is_stop_word
     return [vocabulary.words[word] for word in best_first(snapshot.catalog.word_counts * telling, _EXAMPLES)]
-
-
-def phrases_of(label: str) -> list[str]:
-    """Split an automatic label, which is a list: "Crime, immigrants and law enforcement"."""
-    return re.split(", | and ", label)

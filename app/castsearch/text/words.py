@@ -103,3 +103,8 @@ def _spans_in_chunk(chunk: str) -> list[tuple[int, int]]:
     if chunk.isascii() and (bare := chunk.rstrip(".,?")).isalpha():
         return [(0, len(bare))]
     return [(start, end) for _, start, end in find_words(chunk)]
+
+
+def phrases_of(label: str) -> list[str]:
+    """Split an automatic label, which is a list: "Crime, immigrants and law enforcement"."""
+    return regex.split(", | and ", label)

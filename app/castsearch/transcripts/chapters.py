@@ -18,6 +18,7 @@ from castsearch.store.derived.chapters import StoredChapter, StoredSentence
 from castsearch.store.episodes import Episode
 from castsearch.store.listings import existing_episode
 from castsearch.text.clock import clock
+from castsearch.text.words import phrases_of
 from castsearch_ingest.errors import BadInput, NotFound
 from castsearch_ingest.time_map import LATEST_TIME
 
@@ -79,7 +80,8 @@ class EpisodeOutline:
         return replace(chapter, stored=replace(chapter.stored, title=title))
 
     def _is_said(self, title: str) -> bool:
-        return title == INTRODUCTION or (self.text is not None and self.text.says(title))
+        """A title that version 0.1.0 stored is a list, whose phrases are said apart."""
+        return title == INTRODUCTION or (self.text is not None and all(map(self.text.says, phrases_of(title))))
 
     def _place(self, chapter: StoredChapter) -> PlacedChapter:
         """By its first words, or else its time, or else its word."""

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from castsearch.explore.examples import phrases_of
 from castsearch.explore.terms import Point, TopicMap
+from castsearch.text.words import phrases_of
 
 SIZE = (1100, 640)
 _MOST_TOPICS = 90  # More cannot be labelled legibly, so the smallest are left to the list.
