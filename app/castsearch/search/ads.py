@@ -63,7 +63,9 @@ def ad_mentions(snapshot: Snapshot, query: Query) -> np.ndarray:
 
 
 def without_rows(scope: Scope, rows: np.ndarray) -> Scope:
-    return replace(scope, excluded=scope.excluded | {"row": matching.rows_query(rows)}) if len(rows) else scope
+    if not len(rows):
+        return scope
+    return replace(scope, excluded=scope.excluded | {"row": matching.rows_query(rows)}, excluded_rows=rows)
 
 
 def are_ads(snapshot: Snapshot, query: Query, rows: np.ndarray) -> np.ndarray:

@@ -28,6 +28,7 @@ class Scope:
     filters: dict[str, tantivy.Query] = field(default_factory=dict)  # By the field that each one tests.
     excluded: dict[str, tantivy.Query] = field(default_factory=dict)  # Likewise.
     phrases: list[tantivy.Query] = field(default_factory=list)
+    excluded_rows: np.ndarray | None = None  # What `excluded["row"]` matches.
     note: str | None = None  # Why nothing can pass.
     undated: int = 0  # The episodes that only their lack of a date keeps out.
 
@@ -57,6 +58,8 @@ class Scope:
         """Return a mask of the rows that pass."""
         if self.is_whole:
             return self.entries[self.snapshot.catalog.rows["entry"][rows]]
+        if self.excluded_rows is not None and not (self.filters or self.phrases) and len(self.excluded) == 1:
+            return self.entries[self.snapshot.catalog.rows["entry"][rows]] & ~np.isin(rows, self.excluded_rows)
         searcher = self.snapshot.searcher
         asked = self.narrowed(matching.rows_query(rows) if len(rows) <= _FEW_ROWS else matching.every_row())
         most = len(rows) if len(rows) <= _FEW_ROWS else matching.count_matches(searcher, asked)
