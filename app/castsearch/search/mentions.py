@@ -4,6 +4,7 @@ It is the words themselves, with their inflections, spellings and spoken forms. 
 meaning, but for a spelling that the query itself accepts with `also:`.
 """
 
+import contextlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -249,14 +250,16 @@ class _Builder:
     def wording_if_said(self, form: Rewording) -> Wording | None:
         """Look a form up once for each snapshot, since queries share their words and most forms are never said."""
         kept, key = _kept_forms(self.snapshot), (form.words, form.is_tied)
-        if (wording := kept.get(key, False)) is False:
-            if len(kept) >= _KEPT_FORMS:
-                kept.clear()
-            tied_step = 0 if form.is_tied else None
-            found = self.in_order(form.words, inflected=True, tied_step=tied_step) if self.may_occur(form) else None
-            is_said = found and matching.has_match(self.snapshot, found.query)
-            kept[key] = wording = replace(found, is_form=True) if found and is_said else None
-        return wording or None
+        with contextlib.suppress(KeyError):
+            return kept[key]
+        if len(kept) >= _KEPT_FORMS:
+            kept.clear()
+        wording = None
+        if self.may_occur(form):
+            found = self.in_order(form.words, inflected=True, tied_step=0 if form.is_tied else None)
+            wording = replace(found, is_form=True) if matching.has_match(self.snapshot, found.query) else None
+        kept[key] = wording
+        return wording
 
     def may_occur(self, form: Rewording) -> bool:
         """Rule out most tied forms with one look-up, since a phrase of stop words is slow to search for."""

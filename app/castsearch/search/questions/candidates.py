@@ -80,7 +80,7 @@ def conversation_features(
         passages, most = catalog.rows["passage"][rows], FEATURES.unembedded_cosine
         signals["meaning_of_rest"] = snapshot.vectors.similarities_or_usual(of_rest.embedding, passages, most)
     if person:
-        signals |= _person_signals(catalog, person, rows, features.counts.any(axis=1))
+        signals |= _person_signals(catalog, person, rows, features.counts.sum(axis=1) > 0)
     return replace(features, signals=features.signals | signals)
 
 
