@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from castsearch.sources.feeds.subscribe import Subscribed, Subscription
     from castsearch.store.sources.imports import Import
 
-_SNIFFED_BYTES = 4_096
 _FAILURES_NAMED = 10
 
 AnyReport = TypeVar("AnyReport", bound=Report)
@@ -72,12 +71,12 @@ class Adding(Base):
         """
         from castsearch.sources.feeds.subscribe import import_opml
         from castsearch.sources.folders.uploads import add_uploads
-        from castsearch_ingest.feeds.opml import LARGEST_OPML, is_opml
+        from castsearch_ingest.feeds.opml import LARGEST_OPML, SNIFFED_BYTES, is_opml
 
         report, checked, speech = Report(), _checked(options), []
         with self._changing(new_text=True) as archive:
             for name, file in files:
-                holds_feeds = is_opml(file.read(_SNIFFED_BYTES))
+                holds_feeds = is_opml(file.read(SNIFFED_BYTES))
                 file.seek(0)
                 if holds_feeds:
                     data, unnamed = file.read(LARGEST_OPML + 1), replace(checked, show=None)

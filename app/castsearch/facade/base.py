@@ -9,10 +9,10 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager
 from functools import wraps
 from typing import TYPE_CHECKING, Any, Self, TypeVar
-from weakref import WeakKeyDictionary
 
 from castsearch.archive import Archive
 from castsearch.facade.runtime import Runtime
+from castsearch.index.memo import weak_cache
 from castsearch.settings import Settings
 from castsearch.store import listings
 from castsearch.store.database import Connection
@@ -126,16 +126,20 @@ class Base:
 
 def cached_per_snapshot(compute: Callable[[View], Result]) -> Callable[[View], Result]:
     """Keep a result until the archive changes. Visitors and the owner have a snapshot each, so they share none."""
-    results: WeakKeyDictionary[Snapshot, Result] = WeakKeyDictionary()
 
     @wraps(compute)
     def cached(view: View) -> Result:
-        snapshot = view._snapshot
-        if snapshot not in results:
-            results[snapshot] = compute(view)
-        return results[snapshot]
+        results = _results_of(view._snapshot)
+        if compute not in results:
+            results[compute] = compute(view)
+        return results[compute]
 
     return cached
+
+
+@weak_cache
+def _results_of(_snapshot: Snapshot) -> dict[Callable, Any]:
+    return {}
 
 
 def check_choice(name: str, value: Any, choices: tuple[Any, ...]) -> None:

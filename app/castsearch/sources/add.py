@@ -19,9 +19,7 @@ from castsearch.store.database import Database
 from castsearch.store.migrate import migrate
 from castsearch.store.sources.summary import summarise
 from castsearch_ingest.feeds.links import is_feed_address
-from castsearch_ingest.feeds.opml import is_opml
-
-_SNIFFED_BYTES = 4_096
+from castsearch_ingest.feeds.opml import SNIFFED_BYTES, is_opml
 
 
 def add_sources(archive: Archive, sources: Sequence[str], options: AddOptions, progress: Progress) -> Added:
@@ -82,6 +80,6 @@ def _holds_opml(path: Path) -> bool:
         if not path.is_file():
             return False
         with path.open("rb") as file:
-            return is_opml(file.read(_SNIFFED_BYTES))
+            return is_opml(file.read(SNIFFED_BYTES))
     except OSError:
         return False  # add_path reports why it cannot be read.

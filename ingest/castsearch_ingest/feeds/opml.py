@@ -12,6 +12,7 @@ from castsearch_ingest.xml import parse_xml
 
 MAX_FEEDS = 10_000
 LARGEST_OPML = 20_000_000
+SNIFFED_BYTES = 4_096  # How much of a file's start to give `is_opml`.
 
 
 @dataclass(frozen=True, slots=True)
