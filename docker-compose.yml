@@ -1,5 +1,5 @@
 # echo "POSTGRES_PASSWORD=$(openssl rand -hex 24)" > .env && docker compose up --detach
-# Any CASTSEARCH_* setting can go in .env too. docs/deployment.md says more.
+# Any CASTSEARCH_* setting can go in .env too. docs/reference/deployment.md says more.
 name: castsearch
 
 x-program: &program

@@ -9,7 +9,8 @@ from castsearch.settings import Settings
 from castsearch.web.app import create_app
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+DOCS = ROOT / "docs"
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(DOCS.rglob("*.md"))]
 
 
 def commands(group, path="castsearch"):
@@ -21,26 +22,39 @@ def commands(group, path="castsearch"):
 
 def test_the_settings_page_lists_exactly_the_settings():
     names = {field.metadata["environ_config"].name for field in attrs.fields(Settings)}
-    assert set(re.findall(r"^\| `(CASTSEARCH_\w+)`", (ROOT / "docs/settings.md").read_text(), re.MULTILINE)) == names
+    assert (
+        set(re.findall(r"^\| `(CASTSEARCH_\w+)`", (DOCS / "reference/settings.md").read_text(), re.MULTILINE)) == names
+    )
 
 
 def test_every_command_is_documented():
-    page = (ROOT / "docs/settings.md").read_text()
+    page = (DOCS / "reference/settings.md").read_text()
     assert [command for command in commands(main) if not re.search(f"`{command}[ `]", page)] == []
 
 
 def test_the_api_page_lists_exactly_the_routes(tmp_path):
     paths = create_app({"CASTSEARCH_DATA_DIR": str(tmp_path)}).openapi()["paths"]
     routes = {f"{method.upper()} {re.sub(r'{.*?}', '{id}', path)}" for path in paths for method in paths[path]}
-    assert set(re.findall(r"`((?:GET|POST|PATCH|DELETE) /\S+)`", (ROOT / "docs/api.md").read_text())) == routes
+    assert set(re.findall(r"`((?:GET|POST|PATCH|DELETE) /\S+)`", (DOCS / "reference/api.md").read_text())) == routes
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_every_link_leads_to_a_file(page):
-    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text())
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+def links(page):
+    """The file and the heading that each of a page's relative links names."""
+    found = re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text())
+    return [((page.parent / file).resolve() if file else page, heading) for file, heading in found]
 
 
-def test_the_readme_leads_to_every_page():
-    readme = PAGES[0].read_text()
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+def anchors(page):
+    headings = re.findall(r"^#+ (.+)", page.read_text(), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+def test_every_link_leads_to_a_file_and_its_heading(page):
+    assert [file for file, _ in links(page) if not file.exists()] == []
+    assert [(file.name, heading) for file, heading in links(page) if heading and heading not in anchors(file)] == []
+
+
+def test_the_index_leads_to_every_page():
+    index = DOCS / "README.md"
+    assert {page.resolve() for page in DOCS.rglob("*.md") if page != index} <= {file for file, _ in links(index)}

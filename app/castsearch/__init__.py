@@ -1,4 +1,4 @@
-"""A search engine for podcasts and other recorded speech. docs/library.md shows how to use it from Python."""
+"""A search engine for podcasts and other recorded speech. docs/reference/library.md shows how to use it from Python."""
 
 from typing import TYPE_CHECKING, Any
 

@@ -1,4 +1,4 @@
-"""Settings, read from CASTSEARCH_* environment variables. docs/settings.md describes each."""
+"""Settings, read from CASTSEARCH_* environment variables. docs/reference/settings.md describes each."""
 
 import math
 import os

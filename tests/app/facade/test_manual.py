@@ -9,7 +9,7 @@ import pytest
 from castsearch import Castsearch
 from tests.subjects import FOUR, conversation, write_episode
 
-PAGE = Path(__file__).parents[3] / "docs/library.md"
+PAGE = Path(__file__).parents[3] / "docs/reference/library.md"
 
 
 @pytest.mark.only_on("sqlite")

@@ -1,4 +1,7 @@
-"""Compute the signals that `best` weighs, one number a candidate for each. docs/searching.md describes them."""
+"""Compute the signals that `best` weighs, one number a candidate for each.
+
+docs/reference/searching.md describes them.
+"""
 
 from dataclasses import dataclass
 from types import SimpleNamespace
