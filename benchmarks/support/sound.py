@@ -3,7 +3,7 @@
 import math
 import re
 import wave
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -25,6 +25,7 @@ from castsearch_ingest.speech.heap import share_one_arena
 
 RATE = 24_000
 SUFFIXES = (".flac", ".mp3", ".ogg", ".wav")
+Piece = tuple[np.ndarray, str]  # Samples, and the words said in them.
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,24 @@ def silence(seconds: float) -> np.ndarray:
     return np.zeros(int(seconds * RATE), np.float32)
 
 
+def utterances(folders: list[Path]) -> Iterator[Piece]:
+    """Read short recordings whose words are in a .txt or .lab of the same name, or in `transcripts.psv`."""
+    for folder in folders:
+        listed = folder / "transcripts.psv"
+        texts = dict(line.split("|")[:2] for line in listed.read_text().splitlines()) if listed.exists() else {}
+        texts |= {path.stem: path.read_text() for path in folder.iterdir() if path.suffix in (".txt", ".lab")}
+        yield from ((samples_of(path), texts[path.stem]) for path in recordings_in(folder))
+
+
+def take(pieces: Iterator[Piece], minutes: float) -> list[Piece]:
+    """Take enough pieces to fill the minutes, with a breath after each."""
+    taken, length = [], 0
+    while length < minutes * 60 * RATE:
+        taken += [next(pieces), (silence(0.3), "")]
+        length += len(taken[-2][0]) + len(taken[-1][0])
+    return taken
+
+
 def write_wav(path: Path, pieces: Iterable[np.ndarray]) -> None:
     with wave.open(str(path), "wb") as file:
         file.setparams((1, 2, RATE, 0, "NONE", ""))
@@ -64,13 +83,18 @@ def transcribe_folder(folder: Path, model: str) -> dict[str, list[Said]]:
         transcribe_waiting(run, math.inf)
         if run.report.failures or run.report.notes:
             raise RuntimeError(run.report)
-        with archive.database.read() as connection:
-            return {
-                episode.title: [
-                    Said(s.speaker, s.start, s.end, s.text) for s in segments.of_episode(connection, episode.id)
-                ]
-                for episode in listings.newest_episodes(connection, True, 10_000)
-            }
+        return stored_speech(Path(data))
+
+
+def stored_speech(data: Path) -> dict[str, list[Said]]:
+    """Read each episode's segments, by its title, from the archive in a data folder."""
+    with open_archive(read_settings({"CASTSEARCH_DATA_DIR": str(data)})).database.read() as connection:
+        return {
+            episode.title: [
+                Said(s.speaker, s.start, s.end, s.text) for s in segments.of_episode(connection, episode.id)
+            ]
+            for episode in listings.newest_episodes(connection, True, 10_000)
+        }
 
 
 def plain_words(text: str) -> list[str]:

@@ -1,6 +1,6 @@
 """Speaker confusion, through the whole pipeline.
 
-python benchmarks/speakers.py --voices FOLDER... [--real FOLDER...]
+python -m benchmarks.speech.speakers --voices FOLDER... [--real FOLDER...]
 
 Each of --voices holds one person's recordings, which are spliced into conversations of two voices and up.
 Each of --real holds conversations and an RTTM file of who speaks when. Confusion is the share of labelled time
@@ -13,7 +13,8 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
-from support.sound import RATE, Said, recordings_in, samples_of, silence, transcribe_folder, write_wav
+
+from benchmarks.support.sound import RATE, Said, recordings_in, samples_of, silence, transcribe_folder, write_wav
 
 STEP_MS = 10
 MOST_VOICES = 6
