@@ -8,6 +8,7 @@ import numpy as np
 
 from castsearch_ingest.speech import guards
 from castsearch_ingest.speech.decoding import SPEECH_RATE, read_span, read_whole
+from castsearch_ingest.speech.names import with_names
 from castsearch_ingest.speech.pauses import FRAME_MS, cut_at_pauses, stream_levels
 from castsearch_ingest.speech.sound import Sound, listen
 from castsearch_ingest.speech.timing import place_words
@@ -32,8 +33,10 @@ def plan_spans(path: Path) -> list[tuple[int, int]]:
     return [(start * FRAME_MS, stop * FRAME_MS) for start, stop in cut_at_pauses(loudness, SPAN_FRAMES)]
 
 
-def recognise_span(path: Path, start: int, end: int, model: str, language: str | None) -> Heard:
-    """The words said from `start` to `end` (ms), timed from the start of the recording."""
+def recognise_span(
+    path: Path, start: int, end: int, model: str, language: str | None, names: Sequence[str] = ()
+) -> Heard:
+    """The words said from `start` to `end` (ms), timed from the start of the recording. `names` may be among them."""
     sound = listen(read_span(path, start, end))
     speech = sound.speech_windows()
     windows = speech + sound.doubtful_windows()
@@ -43,8 +46,8 @@ def recognise_span(path: Path, start: int, end: int, model: str, language: str |
     encoded = _encode(whisper, sound, windows)
     language = whisper.choose_language(language, encoded[: len(speech)] or encoded)
     words = []
-    for window, reading in zip(windows, _read(whisper, encoded, language), strict=True):
-        words += _best_words(whisper, sound, window, reading, language)
+    for window, reading in zip(windows, _read(whisper, encoded, language, names), strict=True):
+        words += _best_words(whisper, sound, window, reading, language, names)
     words.sort(key=lambda word: word.start)
     timed = [replace(word, start=start + word.start, end=start + word.end) for word in words]
     return Heard(timed, language if timed else None)
@@ -54,24 +57,27 @@ def _encode(whisper: Whisper, sound: Sound, windows: Sequence[np.ndarray]) -> li
     return [whisper.encode(sound.frames[window].ravel()) for window in windows]
 
 
-def _read(whisper: Whisper, encoded: Sequence[Encoded], language: str) -> list[Reading]:
+def _read(whisper: Whisper, encoded: Sequence[Encoded], language: str, names: Sequence[str]) -> list[Reading]:
     width = max(encoded[0].states.shape[1], BASE_WIDTH)
     size = max(BATCH_WINDOWS * BASE_WIDTH**2 // width**2, 1)
     batches = (encoded[first : first + size] for first in range(0, len(encoded), size))
-    return [reading for batch in batches for reading in whisper.read(batch, language)]
+    readings = [reading for batch in batches for reading in whisper.read(batch, language)]
+    return [with_names(whisper, *read, language, names) for read in zip(encoded, readings, strict=True)]
 
 
-def _best_words(whisper: Whisper, sound: Sound, window: np.ndarray, reading: Reading, language: str) -> list[Word]:
+def _best_words(
+    whisper: Whisper, sound: Sound, window: np.ndarray, reading: Reading, language: str, names: Sequence[str]
+) -> list[Word]:
     """A window that went astray is heard again in halves, for as long as that helps."""
     words, voiced = _believed_words(sound, window, reading), sound.voiced[window]
     if len(window) < SHORTEST_RETRIED_FRAMES or not (words or voiced.any()) or not guards.went_astray(reading, voiced):
         return words
     halves = sound.halves(window)
-    again = list(zip(halves, _read(whisper, _encode(whisper, sound, halves), language), strict=True))
+    again = list(zip(halves, _read(whisper, _encode(whisper, sound, halves), language, names), strict=True))
     found = sum(len(_believed_words(sound, *half)) for half in again)
     if found <= len(words) and not guards.has_loop(reading):
         return words
-    return [word for half in again for word in _best_words(whisper, sound, *half, language)]
+    return [word for half in again for word in _best_words(whisper, sound, *half, language, names)]
 
 
 def _believed_words(sound: Sound, window: np.ndarray, reading: Reading) -> list[Word]:

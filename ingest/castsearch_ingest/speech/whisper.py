@@ -26,6 +26,7 @@ from castsearch_ingest.speech.models import model_folder
 log = logging.getLogger(__name__)
 
 MOST_TOKENS = 220  # CTranslate2 stops a window a little after this many.
+MOST_PROMPT_TOKENS = 100
 ALIGNMENT_STEP_MS = 20
 OPENING_MARKS = "\"'“‘¿¡([{-«„"
 LANGUAGE_WINDOWS = 2
@@ -92,11 +93,13 @@ class Whisper:
             votes.update({token.strip("<|>"): chance * window.feature_frames for token, chance in chances})
         return votes.most_common(1)[0][0]
 
-    def read(self, windows: Sequence[Encoded], language: str) -> list[Reading]:
+    def read(self, windows: Sequence[Encoded], language: str, prompt: str = "") -> list[Reading]:
+        """Decode the windows. Whisper takes `prompt` for the text that came before each."""
         tokenizer = Tokenizer(self._parts.hf_tokenizer, self._model.is_multilingual, "transcribe", language)
+        before = [tokenizer.sot_prev, *tokenizer.encode(f" {prompt}")[:MOST_PROMPT_TOKENS]] if prompt else []
         results = self._model.generate(
             _view([window.states for window in windows]),
-            [[*tokenizer.sot_sequence, tokenizer.no_timestamps]] * len(windows),
+            [[*before, *tokenizer.sot_sequence, tokenizer.no_timestamps]] * len(windows),
             beam_size=1,
             return_no_speech_prob=True,
             suppress_tokens=[-1, *tokenizer.non_speech_tokens],
