@@ -38,6 +38,8 @@ class Searching(Browsing):
         group: Grouping | None = None,
         infer_speaker: bool = True,
         ads: bool | None = None,
+        topics: bool = True,
+        text: bool = True,
     ) -> SearchAnswer:
         """Return one page of hits, and the query's top topics. docs/searching.md has the query language and modes.
 
@@ -46,11 +48,11 @@ class Searching(Browsing):
         whether to list hits that do not say the whole query; by default, a list by date has none.
         `group` gives `groups`, which `limit` counts. Without `infer_speaker`, a name in a question is only words.
         Hits in ads are listed last and not counted; `ads=True` treats them as speech, and False leaves them out.
+        For a shorter answer, `topics=False` leaves out the topics, and `text=False` leaves a hit only its snippet.
         """
         filters = Filters(as_names(show), as_names(speaker), date_from, date_to, episode)
-        return self.answer(
-            SearchRequest(query, mode, filters, sort, limit, cursor, counts, related, group, infer_speaker, ads)
-        )
+        asked = (query, mode, filters, sort, limit, cursor, counts, related, group, infer_speaker, ads)
+        return self.answer(SearchRequest(*asked, topics=topics, text=text))
 
     def answer(self, request: SearchRequest) -> SearchAnswer:
         """Run a search that is already put together."""

@@ -35,7 +35,8 @@ def search(snapshot: Snapshot, request: SearchRequest) -> SearchAnswer:
     if offset >= DEEPEST_HIT:
         raise BadInput(f"A search can be paged {DEEPEST_HIT:,} hits deep. Narrow it by show or date to see the rest.")
     snapshot = snapshot.as_of(last_segment_id) if request.cursor else snapshot
-    scope, topics = _scope(snapshot, query, request, last_segment_id), topics_of_query(snapshot, query)
+    scope = _scope(snapshot, query, request, last_segment_id)
+    topics = topics_of_query(snapshot, query) if request.topics or request.mode != "keyword" else QueryTopics(None)
     listed, scope = list_with_ads(scope, query, request, topics.weights)
     limit = min(request.limit, DEEPEST_HIT - offset)
     hits, groups, more = _page(listed, request, offset, limit)
@@ -57,15 +58,18 @@ def search(snapshot: Snapshot, request: SearchRequest) -> SearchAnswer:
             else _note(listed, bool(hits), offset, list(map(query.as_typed, unsaid)))
         )
     )
-    if topics.weights is None and snapshot.space is not None and query.groups:
+    if not request.topics:
+        topics = QueryTopics(None)
+    elif topics.weights is None and snapshot.space is not None and query.groups:
         topics = _topics_by_proxy(snapshot, query, sounds if scope.is_whole else None) or topics
+    panel = topic_panel(snapshot, topics.weights)
     return SearchAnswer(
         query=typed,
         mode=request.mode,
         hits=hits,
         next_cursor=f"{offset + limit}.{last_segment_id}" if more else None,
         note=" ".join(filter(None, (note, _undated_note(scope.undated)))) or None,
-        topics=topic_panel(snapshot, topics.weights),
+        topics=panel if request.text else [replace(each, top_segments=_brief(each.top_segments)) for each in panel],
         topics_note=topics.note if query.groups else None,
         counts=count_hits(scope, query, listed) if request.counts else None,
         heard_as=heard_as(scope, query, typed, sounds or ()),
@@ -96,10 +100,17 @@ def _page(
     snapshot, explain = listed.snapshot, listed.ranking.explain
     if request.group is None:
         rows, scores = listed.stretch(offset, limit + 1)
-        return build_hits(snapshot, rows[:limit], scores[:limit], explain), None, len(rows) > limit
+        hits = build_hits(snapshot, rows[:limit], scores[:limit], explain)
+        return hits if request.text else _brief(hits), None, len(rows) > limit
     grouped = group_rows(snapshot, request.group, *listed.stretch(0, GROUPED_HITS), offset, limit)
     hits = build_hits(snapshot, grouped.rows, grouped.scores, explain)
+    hits = hits if request.text else _brief(hits)
     return hits, groups_of(snapshot, request.group, grouped, hits), grouped.has_more
+
+
+def _brief(hits: list[Hit]) -> list[Hit]:
+    """Leave each hit with only its snippet."""
+    return [replace(hit, text="", highlights=[]) for hit in hits]
 
 
 def _scope(snapshot: Snapshot, query: Query, request: SearchRequest, last_segment_id: int | None = None) -> Scope:

@@ -36,6 +36,8 @@ class SearchRequest:
     group: Grouping | None = None  # `limit` and the cursor then count groups.
     infer_speaker: bool = True  # Whether a speaker's name in a question asks for that speaker's words.
     ads: bool | None = None  # True counts and ranks ads as speech, False leaves them out, and None lists them last.
+    topics: bool = True  # Whether to give the query's top topics.
+    text: bool = True  # Whether a hit has its segment's whole text, beside the snippet.
 
 
 def read_cursor(cursor: str | None, length: int) -> tuple[int, ...] | None:

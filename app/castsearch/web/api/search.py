@@ -1,5 +1,6 @@
 """Search, and suggestions while typing."""
 
+from dataclasses import replace
 from typing import Annotated
 
 from fastapi import APIRouter, Query
@@ -16,9 +17,14 @@ router = APIRouter(tags=["Search"])
 
 
 @router.get("/search", response_model=SearchAnswer, dependencies=[limits.SEARCH])
-def search(archive: Anyone, request: Searching) -> JSON:
+def search(
+    archive: Anyone,
+    request: Searching,
+    topics: Annotated[bool, Query(description="False leaves `topics` empty, and does not work them out.")] = True,
+    text: Annotated[bool, Query(description="False leaves a hit's `text` and `highlights` empty.")] = True,
+) -> JSON:
     """Hits in the chosen mode, and the query's top three topics."""
-    return JSON(archive.answer(request))
+    return JSON(archive.answer(request if topics and text else replace(request, topics=topics, text=text)))
 
 
 @router.get("/segments/{segment_id}/context", response_model=Page[Segment])
