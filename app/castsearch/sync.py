@@ -27,13 +27,16 @@ LEAST_URGENT_SECONDS = 5
 def sync_archive(archive: Archive, progress: Progress, max_minutes: float | None = None) -> Report:
     """Bring the archive up to date. A backlog of weeks goes in slices, so that every stage gets its turn."""
     deadline = math.inf if max_minutes is None else time.monotonic() + max_minutes * 60
-    prepare_to_transcribe(archive)
     clear_abandoned(archive.settings)
     with archive.database.write() as connection:
         future_times.repair(connection)
     run, stages = Run(archive, progress), all_stages()
-    with archive.database.lock("sync") as held:
+    with archive.database.lock("sync") as held, run.speech:
+        if will_work := held and time.monotonic() < deadline:
+            prepare_to_transcribe(run)
         refreshed = _refresh_sources(run)
+        if will_work and run.report.added:
+            prepare_to_transcribe(run)
         while True:
             work_left = _run_slice(run, (stage for stage in stages if stage.urgent), deadline)
             if not held:
@@ -50,9 +53,10 @@ def sync_archive(archive: Archive, progress: Progress, max_minutes: float | None
 def transcribe_now(archive: Archive, episode_ids: Collection[int], progress: Progress) -> Report:
     """Transcribe these queued episodes and no others. The notes say how many were done and how many are left."""
     run = Run(archive, progress, only=set(episode_ids))
-    prepare_to_transcribe(archive)
-    save_new_audio(run, math.inf)
-    transcribe_waiting(run, math.inf)
+    with run.speech:
+        prepare_to_transcribe(run)
+        save_new_audio(run, math.inf)
+        transcribe_waiting(run, math.inf)
     with archive.database.read() as connection:
         left = len(set(episode_ids).intersection(recordings.waiting_ids(connection)))
     for count, note in ((len(episode_ids) - left, "Transcribed {}."), (left, "{} left for `castsearch sync`.")):

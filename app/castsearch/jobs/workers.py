@@ -11,6 +11,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from castsearch.archive import Archive
+from castsearch.jobs.child import Crashed
 from castsearch.store import problems
 from castsearch_ingest.errors import BadInput
 
@@ -90,10 +91,14 @@ class _ClusterExecutor(Executor):
                 job.set_exception(BrokenExecutor(_GONE))
 
     def _finish(self, job: Future, remote: Future) -> None:
+        from distributed import KilledWorker
+
         self._unfinished.discard(job)
         with contextlib.suppress(InvalidStateError):
             if remote.cancelled() or isinstance(remote.exception(), CancelledError):
                 job.set_exception(BrokenExecutor(_GONE))
+            elif isinstance(remote.exception(), KilledWorker):
+                job.set_exception(Crashed("each worker that took the job died"))
             elif error := remote.exception():
                 job.set_exception(error)
             else:

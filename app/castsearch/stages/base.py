@@ -3,17 +3,20 @@
 `status` imports every stage, so a stage imports heavy libraries only once it has work.
 """
 
+import contextlib
 import importlib
 import pkgutil
-from collections.abc import Callable, Collection, Sized
+from collections.abc import Callable, Collection, Iterator, Sized
 from dataclasses import dataclass, field
 from datetime import datetime
 
 from castsearch import stages
 from castsearch.archive import Archive
 from castsearch.jobs import retry
+from castsearch.jobs.child import ChildProcess
 from castsearch.jobs.progress import Progress
 from castsearch.jobs.report import Report
+from castsearch.jobs.speech import speech_process
 from castsearch.jobs.workers import Workers
 from castsearch.settings import Settings
 from castsearch.store import problems
@@ -33,6 +36,15 @@ class Run:
     only: Collection[int] | None = None  # Narrows `is_due` to these episodes.
     workers: Workers | None = None  # A cluster; None leaves the work to this machine.
     started: datetime = field(default_factory=now)
+    speech: ChildProcess = field(default_factory=speech_process)  # It runs only while it has been given work.
+
+    @contextlib.contextmanager
+    def speech_workers(self) -> Iterator[Workers]:
+        """Yield the cluster, or else this machine's speech process, whose memory is given back afterwards."""
+        from joblib import cpu_count
+
+        with self.speech:
+            yield self.workers or Workers(self.speech, cpu_count())
 
     def open_problems(self, stage: str) -> dict[str, Problem]:
         """Return a stage's problems by subject. Earlier runs' waits are lifted: a lasting cause is met again."""

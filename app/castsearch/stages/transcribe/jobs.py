@@ -1,25 +1,17 @@
 """Transcribe episodes as jobs for workers: plan the spans, recognise each, find the speakers, store the text."""
 
-import contextlib
 import logging
 import time
 from collections import Counter, deque
 from collections.abc import Callable
-from concurrent.futures import (
-    FIRST_COMPLETED,
-    BrokenExecutor,
-    Future,
-    ThreadPoolExecutor,
-    wait,
-)
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from dataclasses import astuple, dataclass
 from functools import partial
 from itertools import pairwise
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from joblib import cpu_count
-from threadpoolctl import threadpool_limits
-
+from castsearch.jobs.child import Crashed
+from castsearch.jobs.speech import find_speakers, plan_spans, recognise_span, try_model
 from castsearch.jobs.workers import Workers
 from castsearch.stages.audio import TRANSCRIBING, recording_path
 from castsearch.stages.base import Run
@@ -36,10 +28,10 @@ from castsearch.text.words import split_words
 from castsearch.transcripts.save import store_transcript
 from castsearch_ingest.errors import CastsearchError, Unavailable
 from castsearch_ingest.segments import cut_into_segments
-from castsearch_ingest.speech.heap import reusing_large_buffers
-from castsearch_ingest.speech.recognition import Heard, plan_spans, recognise_span
-from castsearch_ingest.speech.speakers import find_speakers
 from castsearch_ingest.speech.words import Word, to_cues
+
+if TYPE_CHECKING:
+    from castsearch_ingest.speech.recognition import Heard
 
 _SURE = 0.5  # About half of misheard names have a word below this, and under a tenth of all words are.
 log = logging.getLogger(__name__)
@@ -50,9 +42,9 @@ def transcribe(run: Run, due: list[Recording], stalled: set[str], deadline: floa
     with run.archive.database.read() as connection:
         finished = spans.finished_ms(connection)
     seconds = sum(max((episode.duration or 0) - finished.get(episode.id, 0), 0) for episode in due) / 1000
-    with run.progress.task("Transcribing", seconds, "seconds of audio") as advance, contextlib.ExitStack() as stack:
+    with run.progress.task("Transcribing", seconds, "seconds of audio") as advance, run.speech_workers() as workers:
         unopened = deque(Transcription(run, episode, rank, advance, stalled) for rank, episode in enumerate(due))
-        return _work(unopened, run.workers or _local_workers(stack), deadline)
+        return _work(unopened, workers, deadline)
 
 
 @dataclass(frozen=True)
@@ -77,8 +69,8 @@ class Transcription:
     spans_left: int = 0
 
     @property
-    def model(self) -> str | None:
-        return self.episode.speech_model or self.run.archive.settings.speech_model
+    def model(self) -> str:
+        return self.episode.speech_model or self.run.archive.settings.speech_model or ""
 
     @property
     def is_halted(self) -> bool:
@@ -108,12 +100,16 @@ class Transcription:
         words = [Word(*word) for span in planned for word in span.words or ()]
         return [Job(self, find_speakers, (path, words), partial(self._keep_text, planned, words), is_last=True)]
 
-    def take(self, job: Job, future: Future) -> list[Job]:
+    def take(self, job: Job, future: Future, workers: Workers) -> list[Job]:
         error = future.exception()
         if error is None:
             return job.keep(future.result())
         if isinstance(error, BrokenExecutor) or not isinstance(error, Exception):
             raise error
+        if self.is_halted:
+            return []
+        if isinstance(error, Crashed):
+            error = self._explain(error, job, workers)
         if not isinstance(error, CastsearchError):
             log.warning("A job of episode %d failed", self.episode.id, exc_info=error)
             error = CastsearchError(f"{type(error).__name__}: {error}")
@@ -123,17 +119,25 @@ class Transcription:
         if isinstance(error, Unavailable):
             self.stalled.add(f"model {self.model}")
             self.run.wait(TRANSCRIBING, f"model {self.model}", "Transcription", str(error))
-        elif not self.failed:
+        else:
             self.failed = True
             self.run.fail(TRANSCRIBING, error, self.episode.name, self.episode.show_id, self.episode.id)
         return []
+
+    def _explain(self, crash: Crashed, job: Job, workers: Workers) -> CastsearchError:
+        """Blame the model if it crashes on known speech too, and else this recording."""
+        if job.function is not recognise_span:
+            return CastsearchError(f"reading its audio crashed ({crash})")
+        if isinstance(workers.executor.submit(try_model, self.model).exception(), Crashed):
+            return Unavailable(f"the speech model {self.model} crashes ({crash}); name another")
+        return CastsearchError(f"the speech model {self.model} crashed on its audio ({crash})")
 
     def _keep_plan(self, bounds: list[tuple[int, int]]) -> list[Job]:
         with self.run.archive.database.write() as connection:
             spans.plan(connection, self.episode.id, bounds)
         return self.next_jobs()
 
-    def _keep_span(self, recipe: str, span: Span, heard: Heard) -> list[Job]:
+    def _keep_span(self, recipe: str, span: Span, heard: "Heard") -> list[Job]:
         with self.run.archive.database.write() as connection:
             spans.finish(connection, span.id, recipe, [astuple(word) for word in heard.words], heard.language)
         self.advance((span.end - span.start) / 1000)
@@ -182,13 +186,6 @@ def _store_language(connection: Connection, episode: Recording, planned: list[Sp
         recordings.note_detected_language(connection, episode.id, heard)
 
 
-def _local_workers(stack: contextlib.ExitStack) -> Workers:
-    """Start threads. The model releases the GIL and they share one copy of it."""
-    stack.enter_context(reusing_large_buffers())
-    stack.enter_context(threadpool_limits(1, "blas"))
-    return Workers(stack.enter_context(ThreadPoolExecutor(cpu_count())), cpu_count())
-
-
 def _work(unopened: deque[Transcription], workers: Workers, deadline: float) -> bool:
     ready: list[Job] = []
     running: dict[Future, Job] = {}
@@ -199,7 +196,7 @@ def _work(unopened: deque[Transcription], workers: Workers, deadline: float) -> 
             return bool(ready or unopened)
         for future in wait(running, return_when=FIRST_COMPLETED).done:
             job = running.pop(future)
-            ready += job.transcription.take(job, future)
+            ready += job.transcription.take(job, future, workers)
 
 
 def _next(ready: list[Job], unopened: deque[Transcription], in_time: bool) -> Job | None:

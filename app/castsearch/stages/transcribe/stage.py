@@ -3,27 +3,31 @@
 import time
 from concurrent.futures import BrokenExecutor, CancelledError
 
-from castsearch.archive import Archive
+from castsearch.jobs.speech import warm_up
 from castsearch.settings import Settings
-from castsearch.stages.audio import TRANSCRIBING
+from castsearch.stages.audio import SAVING, TRANSCRIBING
 from castsearch.stages.base import Run, Stage
-from castsearch.store import respellings, segments
+from castsearch.store import episodes, problems, respellings, segments
 from castsearch.store.database import Connection
 from castsearch.store.derived import doubts, recordings
-from castsearch_ingest.speech.heap import share_one_arena
 
 _WORKERS = "workers"
 
 
-def prepare_to_transcribe(archive: Archive) -> None:
-    """Tune the allocator, which only works before any thread starts. Transcription is slower without it."""
-    with archive.database.read() as connection:
-        if _pending(connection, archive.settings):
-            share_one_arena()
+def prepare_to_transcribe(run: Run) -> None:
+    """Start the speech process if it will have work, so that the model loads while audio is being saved."""
+    settings = run.archive.settings
+    if settings.speech_model is None or settings.dask_scheduler:
+        return
+    with run.archive.database.read() as connection:
+        known = problems.of_stage(connection, SAVING) | problems.of_stage(connection, TRANSCRIBING)
+        waiting = (each for each in _pending(connection, settings) if run.is_due(each, known.get(str(each))))
+        if episode := episodes.get(connection, max(waiting, default=0)):
+            warm_up(run.speech, episode.speech_model or settings.speech_model)
 
 
 def transcribe_waiting(run: Run, deadline: float) -> bool:
-    with run.archive.database.lock(TRANSCRIBING) as held:
+    with run.archive.database.lock(TRANSCRIBING) as held, run.speech:
         known = run.open_problems(TRANSCRIBING) if held else {}
         if not held or run.archive.settings.speech_model is None or _WORKERS in known:
             return False
