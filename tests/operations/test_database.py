@@ -183,3 +183,65 @@ def test_a_job_whose_lock_went_with_the_database_writes_no_more(archive, environ
 def test_a_bad_database_address_is_named_without_its_password(environment, run, address, cause):
     message = run(environment | {"CASTSEARCH_DATABASE_URL": address}, "status", status=2).stderr
     assert cause in message and "hunter22" not in message
+
+
+def configure(environment, *settings):
+    """Set what an administrator might for this database, and return a new process's view of it."""
+    url = environment["CASTSEARCH_DATABASE_URL"]
+    administer(*(f"ALTER DATABASE {name_in(url)} {setting}" for setting in settings))
+    return contextlib.closing(Database(url))
+
+
+@pytest.mark.only_on("postgresql")
+def test_the_servers_time_limits_end_neither_a_lock_nor_a_wait_for_one_nor_a_long_read(environment):
+    limits = ("idle_session_timeout", "idle_in_transaction_session_timeout", "lock_timeout")
+    with configure(environment, *(f"SET {name} = 200" for name in limits)) as database, ThreadPoolExecutor() as threads:
+
+        def wait_for_the_lock():
+            with database.lock("sync", wait=True) as held:
+                return held
+
+        with database.lock("sync"), database.read() as reading:
+            reading.execute(sa.select(1))
+            waiting = threads.submit(wait_for_the_lock)
+            with database.write() as connection:
+                connection.execute(sa.select(sa.func.pg_sleep(0.5)))
+            with database.write() as connection:
+                assert shows.create(connection, title="Still ours") and not waiting.done()
+            assert reading.scalar(sa.select(1)) == 1
+        assert waiting.result()
+
+
+@pytest.mark.only_on("postgresql")
+def test_a_busy_process_stays_within_twelve_connections_and_keeps_four(environment):
+    sessions = sa.text("SELECT count(*) FROM pg_stat_activity WHERE datname = current_database()")
+    with configure(environment) as database, ThreadPoolExecutor(30) as threads:
+
+        def count(seconds):
+            with database.connect() as connection:
+                connection.execute(sa.select(sa.func.pg_sleep(seconds)))
+                return connection.scalar(sessions)
+
+        assert max(threads.map(count, [0.1] * 30)) <= 12
+        until(lambda: count(0) <= 4)
+
+
+@pytest.mark.only_on("postgresql")
+def test_a_server_with_no_connection_free_is_waited_for(environment):
+    url = sa.make_url(environment["CASTSEARCH_DATABASE_URL"])
+    role = url.database
+    administer(f"CREATE ROLE {role} LOGIN CONNECTION LIMIT 1 PASSWORD 'limited'")
+    address = url.set(username=role, password="limited").render_as_string(hide_password=False)
+    first, second = Database(address), Database(address)
+    try:
+        first.connect().close()
+        with ThreadPoolExecutor() as threads:
+            waiting = threads.submit(lambda: second.connect().close())
+            with pytest.raises(TimeoutError):
+                waiting.result(0.3)
+            first.close()
+            waiting.result()
+    finally:
+        first.close()
+        second.close()
+        administer(f"DROP ROLE {role}")

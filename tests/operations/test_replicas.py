@@ -106,6 +106,13 @@ def test_workers_share_a_port_their_counts_and_a_stop(environment, castsearch, s
         until(both_have_answered)
         counted = f'castsearch_requests_total{{method="GET",route="/api/v1/search",status="200"}} {asked}.0'
         until(lambda: counted in client.get("/metrics", headers=afresh).text)
+        workers = sorted(set(re.findall(r"\[(\d+)\].*/api/v1/search", log.read_text())))
+        used = dict.fromkeys(workers, 0.0)
+        for _ in range(6):  # Whichever worker answers, each one's own time is there, and never runs backwards.
+            text = client.get("/metrics", headers=afresh).text
+            now = {pid: float(n) for pid, n in re.findall(r'^process_cpu_seconds_total{pid="(.*)"} (.*)', text, re.M)}
+            assert sorted(now) == workers and all(now[pid] >= used[pid] for pid in workers)
+            used = now
         client.process.terminate()
         assert client.process.wait() == 0
     assert "Traceback" not in log.read_text()

@@ -2,6 +2,7 @@
 
 import contextlib
 import sqlite3
+import time
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
@@ -25,6 +26,13 @@ _LIBPQ_OPTIONS = {
     "keepalives_interval": "5",
 }
 _SESSION_OPTIONS = "SET tcp_keepalives_idle = 30; SET tcp_keepalives_interval = 5"
+# Indexing and backups work for minutes inside one read, and a job's lock is a session that waits and then idles.
+_LIMITS_ON_TRANSACTIONS = ["idle_in_transaction_session_timeout", "transaction_timeout"]
+_LIMITS_ON_LOCKS = ["idle_session_timeout", "lock_timeout", "statement_timeout"]
+_LIFT = "SELECT set_config(name, '0', false) FROM pg_settings WHERE name = ANY(%s)"  # Older servers lack some.
+_KEPT_CONNECTIONS, _MOST_CONNECTIONS = 4, 12  # For each process. PostgreSQL allows 100 in all by default.
+_SERVER_IS_FULL = ("too many clients", "too many connections", "connection slots")  # libpq gives no code for it.
+_FULL_PATIENCE_SECONDS = 20
 _LOCK_HOLDERS = sa.text("SELECT pid FROM pg_locks WHERE locktype = 'advisory' AND granted")
 
 
@@ -96,6 +104,8 @@ class Database:
         take = sa.func.pg_advisory_lock if wait else sa.func.pg_try_advisory_lock
         key = sa.cast(zlib.crc32(f"castsearch {name}".encode()), sa.BigInteger)
         with self.engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
+            connection.detach()  # It is held for a whole job, so it takes no place in the pool and never returns to it.
+            connection.exec_driver_sql(_LIFT, (_LIMITS_ON_LOCKS,))
             taken, pid = connection.execute(sa.select(take(key), sa.func.pg_backend_pid())).one()
             if taken is False:  # Waiting returns nothing.
                 yield False
@@ -122,17 +132,32 @@ def _create_engine(address: str) -> sa.Engine:
     try:
         url = sa.make_url(address).set(drivername="postgresql+psycopg")
         url = url.set(query={**_LIBPQ_OPTIONS, **url.query})
-        engine = sa.create_engine(url, pool_pre_ping=True, pool_size=16, max_overflow=8, hide_parameters=True)
+        sizes = {"pool_size": _KEPT_CONNECTIONS, "max_overflow": _MOST_CONNECTIONS - _KEPT_CONNECTIONS}
+        engine = sa.create_engine(url, pool_pre_ping=True, hide_parameters=True, **sizes)
     except ModuleNotFoundError as error:
         raise BadInput("PostgreSQL needs the `postgres` extra: pip install '.[postgres]'") from error
     except (ValueError, sa.exc.ArgumentError) as error:
         raise BadInput("CASTSEARCH_DATABASE_URL is not a valid address") from error
+    sa.event.listen(engine, "do_connect", _connect_patiently)
     sa.event.listen(engine, "connect", _prepare_postgresql)
     return engine
 
 
+def _connect_patiently(dialect: Any, _record: object, arguments: list[Any], options: dict[str, Any]) -> Any:
+    """Wait for a server that has no connection free. Busy processes give theirs back within moments."""
+    deadline = time.monotonic() + _FULL_PATIENCE_SECONDS
+    while True:
+        try:
+            return dialect.connect(*arguments, **options)
+        except dialect.loaded_dbapi.OperationalError as error:
+            if time.monotonic() > deadline or not any(words in str(error) for words in _SERVER_IS_FULL):
+                raise
+        time.sleep(0.2)
+
+
 def _prepare_postgresql(connection: Any, _: object) -> None:
     connection.execute(_SESSION_OPTIONS)
+    connection.execute(_LIFT, (_LIMITS_ON_TRANSACTIONS,))
     connection.commit()
 
 

@@ -16,6 +16,7 @@ from fastapi import Depends, HTTPException, Request
 from starlette.types import Message, Receive
 
 from castsearch.settings import Settings
+from castsearch.web.downloads import UnreadDownloads
 
 if TYPE_CHECKING:
     from limits import RateLimitItem
@@ -38,6 +39,7 @@ class Rates:
             "search": settings.searches_per_minute,
         }
         self._slots = {(kind, owner): anyio.Semaphore(n) for kind, n in AT_ONCE.items() for owner in (False, True)}
+        self.unread = {owner: UnreadDownloads() for owner in (False, True)}
 
     @contextlib.asynccontextmanager
     async def slot(self, request: Request, kind: str) -> AsyncIterator[None]:
@@ -93,10 +95,13 @@ def _limit(kind: str, *, spares_owner: bool = True) -> Any:
 
 
 def in_turn(kind: str, scope: Literal["function", "request"], when: Callable[[Request], bool] = lambda _: True) -> Any:
-    """Return a dependency that holds a slot until the route returns, or with "request", until its last byte is sent."""
+    """Return a dependency that holds a slot until the route returns, or with "request", until its Download is made."""
 
     async def hold(request: Request) -> AsyncIterator[None]:
-        async with request.app.state.rates.slot(request, kind) if when(request) else contextlib.nullcontext():
+        async with contextlib.AsyncExitStack() as turn:
+            if when(request):
+                await turn.enter_async_context(request.app.state.rates.slot(request, kind))
+                request.scope["end_turn"] = turn.aclose
             yield
 
     return Depends(hold, scope=scope)

@@ -4,10 +4,12 @@ import contextlib
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
 
 import prometheus_client as prometheus
 from fastapi import APIRouter, Request, Response
-from prometheus_client.core import GaugeMetricFamily
+from prometheus_client.core import GaugeMetricFamily, Metric
 from prometheus_client.multiprocess import MultiProcessCollector
 
 from castsearch.facade import Castsearch
@@ -28,10 +30,13 @@ class Metrics:
         self._seconds = prometheus.Histogram(
             "castsearch_request_seconds", "Time to answer.", ("route",), buckets=_BUCKETS, registry=own
         )
-        if "PROMETHEUS_MULTIPROC_DIR" in os.environ:  # Workers pool their counts in files there.
+        if folder := os.environ.get("PROMETHEUS_MULTIPROC_DIR"):  # Workers pool their counts in files there.
             self._registry = prometheus.CollectorRegistry()
             MultiProcessCollector(self._registry)
-        prometheus.ProcessCollector(registry=self._registry)
+            Path(folder, f"{os.getpid()}.worker").touch()
+            self._registry.register(_Workers(Path(folder)))
+        else:
+            prometheus.ProcessCollector(registry=own)
 
     def count(self, method: str, route: str, status: int, seconds: float) -> None:
         self._requests.labels(method, route, status).inc()
@@ -39,6 +44,23 @@ class Metrics:
 
     def as_text(self) -> bytes:
         return prometheus.generate_latest(self._registry)
+
+
+@dataclass(frozen=True)
+class _Workers:
+    """Every worker's processor time, memory and files, labelled with its pid, whichever of them is scraped."""
+
+    folder: Path
+
+    def collect(self) -> Iterator[Metric]:
+        families: dict[str, Metric] = {}
+        for pid in sorted(path.stem for path in self.folder.glob("*.worker")):
+            for own in prometheus.ProcessCollector(
+                pid=partial(str, pid), registry=None
+            ).collect():  # Nothing, if it died.
+                family = families.setdefault(own.name, Metric(own.name, own.documentation, own.type))
+                family.samples += [sample._replace(labels={"pid": pid}) for sample in own.samples]
+        yield from families.values()
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,8 @@ from datetime import datetime
 from itertools import islice
 
 from fastapi import Response
-from fastapi.responses import StreamingResponse
+
+from castsearch.web.downloads import Download
 
 Cell = str | int | float | datetime | None
 
@@ -17,9 +18,8 @@ _FORMULA_STARTS = (*"=+-@", *"＝＋－＠")
 
 
 def spreadsheet(file_name: str, header: Sequence[str], rows: Iterable[Iterable[Cell]]) -> Response:
-    """Send rows as they are made. `file_name` is the program's own, in ASCII."""
-    disposition = {"Content-Disposition": f'attachment; filename="{file_name}"'}
-    return StreamingResponse(_pieces(header, iter(rows)), headers=disposition, media_type="text/csv")
+    """Send rows as they are made."""
+    return Download(_pieces(header, iter(rows)), file_name, "text/csv")
 
 
 def _pieces(header: Sequence[str], rows: Iterator[Iterable[Cell]]) -> Iterator[bytes]:

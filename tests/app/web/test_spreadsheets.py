@@ -3,13 +3,12 @@ import io
 from datetime import UTC, datetime
 
 import pytest
-from fastapi.testclient import TestClient
 
 from castsearch.web.spreadsheets import spreadsheet
 
 
 def read_back(*cells):
-    body = TestClient(spreadsheet("a.csv", ["header"], [cells])).get("/").content
+    body = b"".join(spreadsheet("a.csv", ["header"], [cells]).pieces)
     return list(csv.reader(io.StringIO(body.decode("utf-8-sig"), newline="")))[1]
 
 
