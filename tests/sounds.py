@@ -74,6 +74,31 @@ def encoded(samples, container="wav", codec="pcm_s16le", *, rate=RATE, layout="m
     return file.getvalue()
 
 
+def with_channels(*channels, codec="pcm_s16le"):
+    file, layout = io.BytesIO(), f"{len(channels)}c"
+    with av.open(file, "w", format="matroska") as output:
+        sound = output.add_stream(codec, RATE, layout=layout)
+        frame = av.AudioFrame.from_ndarray(np.stack(channels, 1).reshape(1, -1), format="flt", layout=layout)
+        frame.sample_rate, frame.pts = RATE, 0
+        output.mux(sound.encode(frame) + sound.encode())
+    return file.getvalue()
+
+
+def with_tracks(*tracks, starts=None, languages=None, marks=None):
+    """A Matroska file. The options are by a track's number, and `starts` are in seconds."""
+    file = io.BytesIO()
+    with av.open(file, "w", format="matroska") as output:
+        streams = [output.add_stream("flac", RATE, layout="mono") for _ in tracks]
+        for number, stream in enumerate(streams):
+            stream.metadata["language"] = (languages or {}).get(number, "und")
+            stream.disposition = (marks or {}).get(number, 0)
+        for number, (stream, samples) in enumerate(zip(streams, tracks, strict=True)):
+            frame = av.AudioFrame.from_ndarray(samples[np.newaxis], format="flt", layout="mono")
+            frame.sample_rate, frame.pts = RATE, (starts or {}).get(number, 0) * RATE
+            output.mux(stream.encode(frame) + stream.encode())
+    return file.getvalue()
+
+
 def write(path, *pieces):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(encoded(np.concatenate(pieces)))

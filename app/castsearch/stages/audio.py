@@ -85,7 +85,10 @@ def _due(run: Run) -> list[Recording]:
         problem = known.get(str(episode.id))
         if problem and problem.updated.timestamp() < changed < run.started.timestamp():
             problem = None  # It may have been half copied when it failed.
-        if not (has_copy and stamp in (None, episode.source_stamp)) and run.is_due(episode.id, problem):
+        is_in_doubt = episode.unchecked and (stamp is not None or episode.source_stamp is None)
+        if (is_in_doubt or not (has_copy and stamp in (None, episode.source_stamp))) and run.is_due(
+            episode.id, problem
+        ):
             due.append(episode)
     return due
 
@@ -96,6 +99,15 @@ def _source_stamp(episode: Recording) -> tuple[str | None, float]:
         return None, 0
     status = Path(episode.audio_path).stat()
     return f"{status.st_size} {status.st_mtime_ns}", status.st_ctime
+
+
+def _lacks_speech(episode: Recording) -> bool:
+    """Say whether an unchecked copy should be made again. A download is unchecked only if it gave no words."""
+    from castsearch_ingest.speech.decoding.plain_mix import loses_speech
+
+    if not episode.unchecked:
+        return False
+    return loses_speech(Path(episode.audio_path)) if episode.audio_path else episode.source_stamp is None
 
 
 class _Stopped(Exception):
@@ -144,6 +156,7 @@ class _Saver:
         from castsearch.store.sources import feeds
         from castsearch_ingest.http.addresses import Access
         from castsearch_ingest.speech.copies import make_copy
+        from castsearch_ingest.speech.decoding import tracks_of
 
         self._check_may_go_on()
         with self.run.archive.database.read() as connection:
@@ -151,6 +164,12 @@ class _Saver:
                 return  # The next scan says whose it is.
         target = recording_path(self.run.archive.settings, episode.id)
         stamp, _ = _source_stamp(episode)
+        lacks_speech = _lacks_speech(episode)
+        if episode.unchecked and not lacks_speech and target.exists() and stamp == episode.source_stamp:
+            with self.run.archive.database.write() as connection:
+                recordings.mark_checked(connection, episode.id, lacked_speech=False)
+                problems.clear(connection, SAVING, str(episode.id))
+            return
         download = target.with_suffix(".download")
         try:
             if episode.audio_url and episode.audio_path is None:
@@ -159,11 +178,16 @@ class _Saver:
                 with self.run.archive.database.read() as connection:
                     access = Access(feeds.typed_url(connection, episode.show_id))
                 self.fetcher.download(episode.audio_url, access, download, on_bytes=lambda _: self._check_may_go_on())
-            duration = make_copy(Path(episode.audio_path or download), target)
+            source = Path(episode.audio_path or download)
+            tracks = tracks_of(source)
+            duration = make_copy(source, target, tracks)
         finally:
             download.unlink(missing_ok=True)
+        for track, reason in tracks.left_out.items():
+            self.run.report.notes.append(f"{episode.name}: audio track {track + 1} was left out: {reason}")
         with self.run.archive.database.write() as connection:
             recordings.save(connection, episode.id, duration, stamp)
+            recordings.mark_checked(connection, episode.id, lacked_speech=lacks_speech)
             for stage in (SAVING, TRANSCRIBING):
                 problems.clear(connection, stage, str(episode.id))
 

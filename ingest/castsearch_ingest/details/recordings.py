@@ -81,7 +81,7 @@ class _Unreadable(BadInput):
 def _opened(path: Path) -> Iterator[Any]:
     import av
 
-    from castsearch_ingest.speech.decoding import CONTAINERS
+    from castsearch_ingest.speech.decoding.files import CONTAINERS
 
     options = {"format_whitelist": CONTAINERS, "protocol_whitelist": "file"}
     try:

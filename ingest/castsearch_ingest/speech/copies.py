@@ -15,6 +15,7 @@ import numpy as np
 
 from castsearch_ingest.errors import BadInput
 from castsearch_ingest.speech.decoding import read_whole, stream_span
+from castsearch_ingest.speech.decoding.tracks import Tracks
 
 RATE = 24_000
 BITS_A_SECOND = 48_000  # At this rate every frame has 144 bytes, so a time is a byte offset.
@@ -22,12 +23,12 @@ LAME_EFFORT = "7"  # 0 is the slowest. At a fixed bitrate, more effort changes l
 LONGEST_HOURS = 24
 
 
-def make_copy(source: Path, target: Path) -> int:
+def make_copy(source: Path, target: Path, tracks: Tracks | None = None) -> int:
     """Writes `target` whole or not at all, and returns its length in ms."""
     partial = target.with_name(f"{target.name}.{uuid4().hex}.part")
     try:
         with partial.open("wb") as file:
-            samples = write_mp3(read_whole(source, RATE), file)
+            samples = write_mp3(read_whole(source, RATE, tracks), file)
             file.flush()
             os.fsync(file.fileno())
         partial.replace(target)

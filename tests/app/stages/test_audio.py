@@ -6,9 +6,10 @@ from castsearch.jobs.progress import Progress
 from castsearch.stages.audio import recording_path, save_new_audio
 from castsearch.stages.base import Run
 from castsearch.store import episodes, problems
+from castsearch.store.derived import recordings
 from tests.app.foldering import rescan
 from tests.podcasts import item, rss, transcript_link, vtt
-from tests.sounds import encoded, sweep, write
+from tests.sounds import about_the_doctors, about_the_seal, encoded, sweep, with_channels, with_tracks, write
 
 SOUND = encoded(sweep(2))
 
@@ -154,3 +155,32 @@ def test_removing_an_episode_deletes_our_copy_and_not_the_owners_file(archive, c
     save(archive)
     assert saved(archive) == []
     assert path.exists()
+
+
+def test_a_track_that_is_left_out_is_named(archive, castsearch, tmp_path):
+    (tmp_path / "films").mkdir()
+    (tmp_path / "films/Dubbed.mkv").write_bytes(with_tracks(about_the_seal(), about_the_doctors()))
+    castsearch("add", tmp_path / "films")
+    assert save(archive)[0].notes == ["films: Dubbed: audio track 2 was left out: it speaks over another track"]
+
+
+def test_an_old_copy_is_made_and_transcribed_again_only_if_it_lacks_speech(archive, castsearch, server, tmp_path):
+    (tmp_path / "tapes").mkdir()
+    (tmp_path / "tapes/Inverted.mkv").write_bytes(with_channels(sweep(2), -sweep(2)))
+    (tmp_path / "tapes/Plain.mkv").write_bytes(with_channels(sweep(40), sweep(40)))
+    castsearch("add", tmp_path / "tapes")
+    castsearch("add", publish(server, item(1)))
+    save(archive)
+    with archive.database.write() as connection:
+        connection.execute(recordings.table.update().values(unchecked=True))
+        for episode_id in (1, 2, 3):
+            episodes.update(connection, episode_id, transcript_origin="speech", wants_transcription=False)
+            recording_path(archive.settings, episode_id).write_bytes(b"old")
+    save(archive)
+    save(archive)
+    with archive.database.read() as connection:
+        again = {episode.id: episode.title for episode in recordings.waiting_for_transcription(connection)}
+    assert len(again) == 2
+    assert "Plain" not in again.values()
+    assert {n for n in (1, 2, 3) if recording_path(archive.settings, n).read_bytes() != b"old"} == again.keys()
+    assert len(server.requests_for("/audio/1.mp3")) == 2

@@ -16,6 +16,8 @@ table = sa.Table(
     sa.Column("duration", BigInt, nullable=False),
     sa.Column("source_stamp", Text),  # Tells when the owner's file has changed. NULL for a download.
     sa.Column("detected_language", Text),  # While the episode's language equals this, it is only our guess.
+    # The copy is a plain mix of the first track, which may lack some speech.
+    sa.Column("unchecked", sa.Boolean, nullable=False, server_default=sa.false()),
 )
 
 _episode, _show = episodes.table.c, shows.table.c
@@ -31,12 +33,12 @@ _EPISODES = sa.select(
     *(column for column in _episode if column.name != "duration"),
     _show.language.label("show_language"),
     _show.title.label("show_title"),
-    *table.c["duration", "source_stamp", "detected_language"],
+    *table.c["duration", "source_stamp", "detected_language", "unchecked"],
 ).select_from(episodes.table.join(shows.table).outerjoin(table))
 
 
 class Recording(NamedTuple):
-    """An episode and our copy of its audio. The last three fields are None while there is no copy."""
+    """An episode and our copy of its audio. The last four fields are None while there is no copy."""
 
     id: int
     show_id: int
@@ -51,6 +53,7 @@ class Recording(NamedTuple):
     duration: int | None
     source_stamp: str | None
     detected_language: str | None
+    unchecked: bool | None
 
     @property
     def name(self) -> str:
@@ -61,7 +64,8 @@ def needing_a_copy(connection: sa.Connection, *, transcribing: bool) -> list[Rec
     """Whether or not they have one. Downloads that we will transcribe come first, since they may soon be gone."""
     urgent = _WAITING if transcribing else sa.false()
     remote = _episode.audio_path.is_(None)
-    chosen = _EPISODES.where(_PRESENT, ~remote | (_episode.audio_url.is_not(None) & (urgent | (_KEPT & _LINKED))))
+    wanted = urgent | (_KEPT & _LINKED) | table.c.unchecked
+    chosen = _EPISODES.where(_PRESENT, ~remote | (_episode.audio_url.is_not(None) & wanted))
     urgency = sa.case((urgent & remote, 0), (urgent, 1), else_=2)
     return read_all(Recording, connection.execute(chosen.order_by(urgency, *_NEWEST_FIRST)))
 
@@ -98,6 +102,14 @@ def save(connection: sa.Connection, episode_id: int, duration: int, source_stamp
             episodes.update(connection, episode_id, transcribe_again=True)
     spans.forget(connection, episode_id)
     episodes.update(connection, episode_id, has_recording=True, duration=duration)
+
+
+def mark_checked(connection: sa.Connection, episode_id: int, *, lacked_speech: bool) -> None:
+    """Note that the copy has all the speech. If the one before it did not, our transcript is made again."""
+    connection.execute(table.update().where(table.c.episode_id == episode_id).values(unchecked=False))
+    if lacked_speech:
+        ours = episodes.table.update().where(_episode.id == episode_id, _episode.transcript_origin == "speech")
+        connection.execute(ours.values(transcribe_again=True))
 
 
 def mark_stale(connection: sa.Connection, episode_id: int) -> None:
