@@ -1,7 +1,9 @@
 import re
+import shlex
 from pathlib import Path
 
 import attrs
+import click
 import pytest
 
 from castsearch.cli.main import main
@@ -30,6 +32,18 @@ def test_the_settings_page_lists_exactly_the_settings():
 def test_every_command_is_documented():
     page = (DOCS / "reference/settings.md").read_text()
     assert [command for command in commands(main) if not re.search(f"`{command}[ `]", page)] == []
+
+
+def test_every_example_command_is_accepted():
+    examples = re.findall(r"^(?:\$ )?castsearch (.+)", "\n".join(page.read_text() for page in PAGES), re.MULTILINE)
+    assert len(examples) > 20
+    for example in examples:
+        command, words = main, shlex.split(re.split(r" [|>] ", example)[0], comments=True)
+        while words and words[0] in getattr(command, "commands", ()):
+            command = command.commands[words.pop(0)]
+        # The parser alone, since the files that examples name do not exist.
+        _, unused, _ = command.make_parser(click.Context(command)).parse_args(words)
+        assert unused == [], example
 
 
 def test_the_api_page_lists_exactly_the_routes(tmp_path):

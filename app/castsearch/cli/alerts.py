@@ -18,13 +18,13 @@ def alerts() -> None:
     prompt="Apprise address",
     hide_input=True,
     metavar="ADDRESS",
-    help="Such as mailtos://user:password@example.org. Left out, it is asked for.",
+    help="Such as mailtos://user:password@example.org. You are asked if you leave it out.",
 )
 @click.option("--show", multiple=True, metavar="NAME", help="Only this show, by title or id.")
 @click.option("--speaker", multiple=True, metavar="NAME", help="Only this speaker.")
-@click.option("--private", is_flag=True, help="Also tell of private episodes.")
+@click.option("--private", is_flag=True, help="Also quote private episodes.")
 def add(query: str, address: str, show: tuple[str, ...], speaker: tuple[str, ...], private: bool) -> None:
-    """Save a search. What the archive holds already is not told."""
+    """Save a search, and be sent its mentions in episodes that arrive from now on."""
     alert = open_archive().add_alert(query, address, show=show, speaker=speaker, private=private)
     click.echo(f"Saved alert {alert.id}, by {alert.service}. `castsearch alerts test {alert.id}` tries the address.")
 

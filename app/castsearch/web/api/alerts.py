@@ -19,7 +19,7 @@ class NewAlert(BaseModel):
     address: str = Field(max_length=2_000, description="An Apprise address. It is never given back.")
     show: list[str] = Field([], max_length=100, description="Ids or titles.")
     speaker: list[str] = Field([], max_length=100)
-    private: bool = Field(False, description="Also tell of private episodes.")
+    private: bool = Field(False, description="Also quote private episodes.")
 
 
 @router.get("/alerts", response_model=Page[Alert])
