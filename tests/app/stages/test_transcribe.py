@@ -2,6 +2,7 @@ import json
 import math
 import os
 import pickle
+import signal
 import subprocess
 import sys
 from concurrent.futures import BrokenExecutor, Executor, Future
@@ -10,6 +11,7 @@ from dataclasses import replace
 import pytest
 
 from castsearch import sync
+from castsearch.jobs.child import ChildProcess
 from castsearch.jobs.progress import Progress
 from castsearch.jobs.workers import Workers
 from castsearch.sources.folders.add import rescan_folders
@@ -108,6 +110,33 @@ def test_a_failing_episode_does_not_stop_the_others(archive, castsearch, tmp_pat
         castsearch("add", write(tmp_path / "show" / f"{name}.wav", silence(1 + (name == "b"))))
     assert work(archive, Remote(fail_once)).failures == ["show: b: RuntimeError: out of luck"]
     assert [stored(archive, number)[0].transcript_origin for number in (1, 2)] == ["speech", None]
+
+
+def crashing(monkeypatch, *jobs, submit=ChildProcess.submit):
+    """Have these jobs end the real speech process with a segmentation fault."""
+
+    def sabotaged(self, function, *arguments):
+        call = (signal.raise_signal, signal.SIGSEGV) if function.__name__ in jobs else (int,)
+        return submit(self, *((function, *arguments) if function.__name__ == "plan_spans" else call))
+
+    monkeypatch.setattr(ChildProcess, "submit", sabotaged)
+
+
+@pytest.mark.only_on("sqlite")
+def test_a_model_that_crashes_is_named_and_stops_no_other_stage(facade, tmp_path, monkeypatch):
+    write(tmp_path / "show" / "a.wav", silence(1))
+    (tmp_path / "show" / "b.vtt").write_text(vtt("Other words."))
+    facade.add(tmp_path / "show")
+    crashing(monkeypatch, "recognise_span", "try_model")
+    assert not facade.sync().failures
+    status = facade.status()
+    assert [each.stage for each in status.pending] == ["transcribe"]
+    assert [(each.state, each.episode_id) for each in status.problems] == [("waiting", None)]
+    assert "openai/whisper-tiny crashes (segmentation fault" in status.problems[0].reason
+
+    crashing(monkeypatch, "recognise_span")  # Now it can hear known speech, so the recording is at fault.
+    assert "show: a: the speech model openai/whisper-tiny crashed on its audio" in facade.sync().failures[0]
+    assert [each.state for each in facade.status().problems] == ["failed"]
 
 
 def test_a_run_with_no_time_left_starts_nothing(archive, castsearch, tmp_path):

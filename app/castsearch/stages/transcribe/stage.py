@@ -1,7 +1,9 @@
 """Transcribe the episodes that have audio and want text, newest first."""
 
 import time
+from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, CancelledError
+from typing import TYPE_CHECKING
 
 from castsearch.jobs.speech import warm_up
 from castsearch.settings import Settings
@@ -10,6 +12,10 @@ from castsearch.stages.base import Run, Stage
 from castsearch.store import episodes, problems, respellings, segments
 from castsearch.store.database import Connection
 from castsearch.store.derived import doubts, recordings
+from castsearch.store.derived.recordings import Recording
+
+if TYPE_CHECKING:
+    from castsearch.stages.transcribe.recognition import Recognition
 
 _WORKERS = "workers"
 
@@ -27,21 +33,37 @@ def prepare_to_transcribe(run: Run) -> None:
 
 
 def transcribe_waiting(run: Run, deadline: float) -> bool:
-    with run.archive.database.lock(TRANSCRIBING) as held, run.speech:
-        known = run.open_problems(TRANSCRIBING) if held else {}
-        if not held or run.archive.settings.speech_model is None or _WORKERS in known:
+    def kind() -> "type[Recognition]":
+        from castsearch.stages.transcribe.jobs import Transcription
+
+        return Transcription
+
+    def waiting(connection: Connection) -> list[Recording]:
+        return recordings.waiting_for_transcription(connection) if run.archive.settings.speech_model else []
+
+    return recognise_waiting(run, deadline, TRANSCRIBING, waiting, kind)
+
+
+def recognise_waiting(
+    run: Run,
+    deadline: float,
+    stage: str,
+    waiting: Callable[[Connection], list[Recording]],
+    import_kind: Callable[[], "type[Recognition]"],
+) -> bool:
+    """Run a stage that recognises speech on those of its episodes that are due, and say whether some are left."""
+    with run.archive.database.lock(stage) as held, run.speech:
+        if not held or _WORKERS in (known := run.open_problems(stage)):
             return False
         with run.archive.database.read() as connection:
-            waiting = recordings.waiting_for_transcription(connection)
-        due = [episode for episode in waiting if run.is_due(episode.id, known.get(str(episode.id)))]
+            due = [episode for episode in waiting(connection) if run.is_due(episode.id, known.get(str(episode.id)))]
         if not due or time.monotonic() >= deadline:
             return bool(due)
-        from castsearch.stages.transcribe.jobs import transcribe
-
+        kind = import_kind()
         try:
-            return transcribe(run, due, set(known), deadline)
+            return kind.work(run, due, set(known), deadline)
         except (BrokenExecutor, CancelledError):
-            run.wait(TRANSCRIBING, _WORKERS, "Transcription", "its workers have stopped")
+            run.wait(stage, _WORKERS, kind.name, "its workers have stopped")
             return False
 
 
