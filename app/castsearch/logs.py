@@ -46,8 +46,8 @@ _handler = _Stderr()
 
 def start_logging(settings: Settings) -> None:
     """Libraries are heard only from warnings up: below that, HTTP clients log whole addresses."""
-    found = _PASSWORD.search(settings.given_database_url or "")
-    password = found[1] or found[2] if found else ""
-    _handler.setFormatter(_Discreet([settings.token or "", password, unquote(password)]))
+    addresses = (settings.given_database_url, settings.proxy)
+    passwords = [found[1] or found[2] for address in addresses if (found := _PASSWORD.search(address or ""))]
+    _handler.setFormatter(_Discreet([settings.token or "", *passwords, *map(unquote, passwords)]))
     logging.getLogger().addHandler(_handler)
     logging.getLogger("castsearch").setLevel(settings.log_level)

@@ -11,6 +11,7 @@ from filelock import FileLock
 from safetensors.numpy import load_file
 
 from castsearch.encoders.files import ModelFiles
+from castsearch_ingest.files import move
 
 # In a layer: the query, key, value and output products, their norm, the two feed-forward products, and their norm.
 _FEED_FORWARD = " intermediate.dense output.dense output.LayerNorm"
@@ -37,7 +38,7 @@ def converted(files: ModelFiles) -> Path:
                 shutil.rmtree(partial, ignore_errors=True)
                 partial.mkdir()
                 _convert(files, partial)
-                partial.rename(folder)
+                move(partial, folder)
     return folder
 
 

@@ -15,6 +15,7 @@ import numpy as np
 from castsearch.index.ranges import joined_ranges
 from castsearch.index.vocabulary import Vocabulary
 from castsearch.text.names import is_name
+from castsearch_ingest.files import move
 
 VERSION = 11  # Raise it when the files, the index schema or the analyser change: caches are then rebuilt.
 UNDATED = -(2**38)  # Seconds from 1970, before any real date.
@@ -57,7 +58,7 @@ class Manifest:
     def publish(self, folder: Path) -> None:
         draft = folder / "manifest.draft"
         draft.write_text(json.dumps(asdict(self)))
-        draft.replace(folder / "manifest.json")
+        move(draft, folder / "manifest.json")
 
 
 class Catalog:

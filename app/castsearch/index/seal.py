@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from castsearch.index.catalog import FILES, Manifest
+from castsearch_ingest.files import move
 
 _SEGMENT_PARTS = ("fast", "fieldnorm", "idx", "pos", "store", "term")
 _PIECE = 2**20
@@ -64,7 +65,7 @@ def renew(files: Path, manifest: Manifest) -> None:
     if (seal := Seal(stamps, sums)) != earlier:
         draft = files / "seal.draft"
         draft.write_text(json.dumps(asdict(seal)))
-        draft.replace(files / "seal.json")
+        move(draft, files / "seal.json")
 
 
 def _stamps(files: Path) -> dict[str, list[int]]:

@@ -23,6 +23,7 @@ from castsearch.store.database import Connection, Database
 from castsearch.store.migrate import migrate
 from castsearch.store.sources import files
 from castsearch_ingest.errors import BadInput, CastsearchError
+from castsearch_ingest.files import move
 
 FORMAT = 1
 MANIFEST, DATABASE, AUDIO = "castsearch-backup.json", "castsearch.db", "audio"
@@ -61,7 +62,7 @@ def back_up(archive: Archive, target: Path, progress: Progress, *, with_audio: b
                 bundle.writestr(MANIFEST, json.dumps(asdict(contents)))
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(target)
+        move(draft, target)
     return contents
 
 
@@ -129,7 +130,7 @@ def restore(archive: Archive, source: Path, progress: Progress, *, replace: bool
     ):
         contents = _unpack(source, near_data, near_audio, progress)
         with (
-            _undoable_moves() as move,
+            _undoable_moves() as move_undoably,
             migrated_sqlite(near_data / DATABASE) as saved,
             saved.read() as rows,
             archive.database.write() as target,
@@ -142,9 +143,9 @@ def restore(archive: Archive, source: Path, progress: Progress, *, replace: bool
             restored = _file_marks(target, archive.settings)
             others = [path for path, mark in discarded.items() if restored.get(path) != mark]
             for number, path in enumerate(filter(Path.is_file, [*others, *(audio_dir / n for n in contents.modified)])):
-                move(path, near_audio / "discarded" / str(number))
+                move_undoably(path, near_audio / "discarded" / str(number))
             for name in contents.modified:
-                move(near_audio / AUDIO / name, audio_dir / name)
+                move_undoably(near_audio / AUDIO / name, audio_dir / name)
     update_indexes(archive, progress)
     return contents
 
@@ -160,11 +161,11 @@ def _undoable_moves() -> Iterator[Callable[[Path, Path], None]]:
     """Yield a function that moves a file. If the block fails, every file goes back."""
     with contextlib.ExitStack() as undo:
 
-        def move(source: Path, target: Path) -> None:
+        def move_undoably(source: Path, target: Path) -> None:
             target.parent.mkdir(parents=True, exist_ok=True)
-            undo.callback(source.replace(target).replace, source)
+            undo.callback(move, move(source, target), source)
 
-        yield move
+        yield move_undoably
         undo.pop_all()
 
 

@@ -17,6 +17,7 @@ from castsearch.text.languages import checked_language
 from castsearch_ingest.details.videos import video_page
 from castsearch_ingest.errors import BadInput, CastsearchError, NotFound
 from castsearch_ingest.feeds.links import web_link
+from castsearch_ingest.files import delete
 
 LONGEST_LABEL = 120
 _LINKS = {"link": "page", "artwork_url": "artwork", "audio_url": "audio", "video_url": "video"}
@@ -40,7 +41,7 @@ def edit_episode(archive: Archive, episode_id: int, changes: Mapping[str, Any]) 
             problems.clear(connection, SAVING, str(episode_id))
             if not episode.audio_path and episode.transcript_origin != "speech":  # Our own times fit only our copy.
                 recordings.forget(connection, episode_id)
-                recording_path(archive.settings, episode_id).unlink(missing_ok=True)
+                delete(recording_path(archive.settings, episode_id))
         if changes.get("private") is False:
             holds.end(connection, episode_id, holds.PUBLISHED)
 

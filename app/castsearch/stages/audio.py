@@ -19,6 +19,7 @@ from castsearch.store.database import Connection
 from castsearch.store.derived import recordings, spans
 from castsearch.store.derived.recordings import Recording
 from castsearch_ingest.errors import CastsearchError
+from castsearch_ingest.files import delete
 
 if TYPE_CHECKING:
     from castsearch_ingest.http.fetcher import Fetcher
@@ -43,7 +44,7 @@ def save_new_audio(run: Run, deadline: float) -> bool:
         from castsearch_ingest.http.fetcher import Fetcher
 
         folder.mkdir(parents=True, exist_ok=True)
-        with Fetcher(run.archive.settings.private_hosts) as fetcher:
+        with Fetcher(run.archive.settings.private_hosts, run.archive.settings.proxy) as fetcher:
             saver = _Saver(run, fetcher, deadline)
             tried = saver.save_all(due[:_MOST_IN_A_SLICE])
         if saver.disk_is_full.is_set():
@@ -58,7 +59,7 @@ def delete_unwanted_audio(archive: Archive) -> None:
     with archive.database.read() as connection:
         unwanted = recordings.unwanted(connection)
     for episode_id in unwanted:
-        recording_path(archive.settings, episode_id).unlink(missing_ok=True)
+        delete(recording_path(archive.settings, episode_id))
         with archive.database.write() as connection:
             recordings.forget(connection, episode_id)
 

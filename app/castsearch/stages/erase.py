@@ -10,6 +10,7 @@ from castsearch.stages.base import Run, Stage
 from castsearch.store.database import Connection
 from castsearch.store.sources import files, fingerprints, folders
 from castsearch.store.sources.files import KnownFile
+from castsearch_ingest.files import delete
 
 UPLOADS_LOCK = "uploads"
 
@@ -32,8 +33,8 @@ def delete_removed_uploads(archive: Archive) -> None:
         for path in (Path(row.folder, row.name) for row in rows):
             for beside in path.parent.glob(f"{glob.escape(path.stem)}.*"):
                 if (side := side_file_name(beside.name)) and side[0] == path.stem:
-                    beside.unlink()
-            path.unlink(missing_ok=True)
+                    delete(beside)
+            delete(path)
         with archive.database.write() as connection:
             for row in rows:
                 folders.forget(connection, Path(row.folder, row.name))

@@ -20,11 +20,15 @@ SILENCE_SECONDS = 20.0
 class Connections(httpcore.NetworkBackend):
     """One thread's open connections. Set `deadline`, on the monotonic clock, before each request."""
 
-    def __init__(self, *, public_only: bool) -> None:
-        self.public_only = public_only
+    def __init__(self, *, public_only: bool, proxy: httpcore.Proxy | None = None) -> None:
+        self.public_only, self.proxy = public_only, proxy
         self.deadline = 0.0
         self.pool = httpcore.ConnectionPool(
-            ssl_context=_tls_context(), max_keepalive_connections=2, keepalive_expiry=5, network_backend=self
+            ssl_context=tls_context(),
+            proxy=proxy,
+            max_keepalive_connections=2,
+            keepalive_expiry=5,
+            network_backend=self,
         )
 
     def connect_tcp(self, host: str, port: int, *_: Any, **__: Any) -> httpcore.NetworkStream:
@@ -38,12 +42,9 @@ class Connections(httpcore.NetworkBackend):
         return self._connect(last, port)
 
     def _addresses(self, host: str, port: int) -> list[str]:
-        try:
-            addresses = [str(found[4][0]) for found in socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)]
-        except (OSError, UnicodeError):
-            raise httpcore.ConnectError("the name was not found") from None
+        addresses = resolve(host, port)
         if self.public_only and not all(map(is_public, addresses)):
-            raise BadInput(f"{host}:{port} is not a public address; to allow it, name it in CASTSEARCH_PRIVATE_HOSTS")
+            raise not_public(host, port)
         return addresses
 
     def _connect(self, address: str, port: int) -> httpcore.NetworkStream:
@@ -81,6 +82,17 @@ class _TimedStream(httpcore.NetworkStream):
         return self._stream.get_extra_info(info)
 
 
+def resolve(host: str, port: int) -> list[str]:
+    try:
+        return [str(found[4][0]) for found in socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)]
+    except (OSError, UnicodeError):
+        raise httpcore.ConnectError("the name was not found") from None
+
+
+def not_public(host: str, port: int) -> BadInput:
+    return BadInput(f"{host}:{port} is not a public address; to allow it, name it in CASTSEARCH_PRIVATE_HOSTS")
+
+
 @cache
-def _tls_context() -> ssl.SSLContext:
+def tls_context() -> ssl.SSLContext:
     return httpx.create_ssl_context()

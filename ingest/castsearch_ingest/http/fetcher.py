@@ -1,5 +1,6 @@
 """The one way out to the network. Every limit sits here, where nothing can go round it."""
 
+import os
 import re
 import string
 import threading
@@ -9,6 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import Self
@@ -18,8 +20,10 @@ import httpcore
 import httpx
 
 from castsearch_ingest.errors import BadInput
+from castsearch_ingest.files import move
 from castsearch_ingest.http.addresses import Access, Origin, origin_of, parse_url
-from castsearch_ingest.http.connections import Connections
+from castsearch_ingest.http.connections import Connections, not_public
+from castsearch_ingest.http.proxies import place_of, proxy_at
 from castsearch_ingest.http.responses import Fetched, FetchFailed, Validators, failure, http_date, limited_body
 
 USER_AGENT = f"Castsearch/{version('castsearch')} (self-hosted podcast search engine)"
@@ -45,12 +49,13 @@ AUDIO_LIMITS = Limits(max_bytes=4_000_000_000, seconds=3_600)
 class Fetcher:
     """Safe to share between threads. Raises `FetchFailed` for what may pass, `BadInput` for what is refused."""
 
-    def __init__(self, allowed_private_hosts: Iterable[str] = ()) -> None:
-        """Each allowed host is `name` or `name:port`."""
+    def __init__(self, allowed_private_hosts: Iterable[str] = (), proxy: str | None = None) -> None:
+        """Each allowed host is `name` or `name:port`. `proxy` is the address of an HTTP proxy."""
+        self._proxy, self._place_of = proxy_at(proxy) if proxy else None, cache(place_of)
         self._allowed = {host.strip().lower() for host in allowed_private_hosts}
         self._lock = threading.Lock()
         self._slots: dict[Origin, threading.Semaphore] = defaultdict(lambda: threading.Semaphore(REQUESTS_PER_HOST))
-        self._connections: dict[tuple[int, bool], Connections] = {}
+        self._connections: dict[tuple[int, bool, bool], Connections] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -81,7 +86,7 @@ class Fetcher:
                     raise FetchFailed("the link leads to a web page instead of a recording")
                 for chunk in chunks:
                     on_bytes(file.write(chunk))
-            partial.replace(path)
+            move(partial, path)
         finally:
             partial.unlink(missing_ok=True)
         return fetched
@@ -124,9 +129,11 @@ class Fetcher:
             with connections.pool.stream("GET", target, headers=_headers(url, access, validators)) as response:
                 yield response
         except httpcore.TimeoutException:
-            raise FetchFailed(f"{host} took too long to answer") from None
+            raise FetchFailed(f"{host} took too long to answer{self._advice(connections)}") from None
         except httpcore.ConnectError as error:
-            raise FetchFailed(f"could not connect to {host}: {error}") from None
+            raise FetchFailed(f"could not connect to {host}: {error}{self._advice(connections)}") from None
+        except httpcore.ProxyError as error:
+            raise FetchFailed(f"the proxy would not connect to {host}: {error}") from None
         except (httpcore.NetworkError, httpcore.ProtocolError):  # Their messages can quote the URL.
             raise FetchFailed(f"the answer from {host} broke off or was not HTTP") from None
 
@@ -134,11 +141,24 @@ class Fetcher:
         """Trusted connections are kept apart, so that a stranger's link can never reuse one."""
         names = {url.host, url.netloc.decode(), "{}:{}".format(*origin_of(url))}
         public_only = not access.trusts(url) and self._allowed.isdisjoint(names)
-        key = (threading.get_ident(), public_only)
+        proxy = self._proxy
+        if proxy:
+            place = self._place_of(*origin_of(url))
+            if public_only and place != "outside":
+                raise not_public(*origin_of(url))
+            # The proxy itself is the owner's choice, wherever it is. It could not reach our own network for us.
+            proxy, public_only = None if place == "here" else proxy, False
+        key = (threading.get_ident(), public_only, proxy is None)
         with self._lock:
             if key not in self._connections:
-                self._connections[key] = Connections(public_only=public_only)
+                self._connections[key] = Connections(public_only=public_only, proxy=proxy)
             return self._connections[key]
+
+    def _advice(self, connections: Connections) -> str:
+        if self._proxy:
+            return " (through CASTSEARCH_PROXY)" if connections.proxy else ""
+        is_expected = os.environ.get("https_proxy") or os.environ.get("HTTPS_PROXY")
+        return "; if it needs a proxy, set CASTSEARCH_PROXY" if is_expected else ""
 
 
 def _headers(url: httpx.URL, access: Access, validators: Validators) -> list[tuple[bytes, bytes]]:

@@ -14,6 +14,7 @@ import av
 import numpy as np
 
 from castsearch_ingest.errors import BadInput
+from castsearch_ingest.files import move
 from castsearch_ingest.speech.decoding import read_whole, stream_span
 from castsearch_ingest.speech.decoding.tracks import Tracks
 
@@ -31,7 +32,7 @@ def make_copy(source: Path, target: Path, tracks: Tracks | None = None) -> int:
             samples = write_mp3(read_whole(source, RATE, tracks), file)
             file.flush()
             os.fsync(file.fileno())
-        partial.replace(target)
+        move(partial, target)
     finally:
         partial.unlink(missing_ok=True)
     return samples * 1000 // RATE

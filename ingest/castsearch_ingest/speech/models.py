@@ -10,6 +10,7 @@ from filelock import FileLock
 from platformdirs import user_cache_path
 
 from castsearch_ingest.errors import Unavailable
+from castsearch_ingest.files import move
 
 log = logging.getLogger(__name__)
 
@@ -73,4 +74,4 @@ def _install(source: Path, folder: Path, name: str) -> None:
         raise Unavailable(
             f"the speech model {name} is not a Whisper model in safetensors or CTranslate2 form ({error!r})"
         ) from error
-    partial.rename(folder)
+    move(partial, folder)

@@ -117,7 +117,7 @@ class Downloader:
 def feed_run(archive: Archive, progress: Progress) -> Iterator[FeedRun]:
     with archive.database.read() as connection:
         last_episode = feed_items.last_episode_id(connection)
-    with Fetcher(archive.settings.private_hosts) as fetcher:
+    with Fetcher(archive.settings.private_hosts, archive.settings.proxy) as fetcher:
         yield FeedRun(archive, fetcher, progress, open_screen(archive), last_episode)
 
 
@@ -141,7 +141,7 @@ def use_publisher_transcript(archive: Archive, episode_id: int) -> None:
         file = feed_files.transcript_of(connection, episode_id)
     if file is None:
         raise NotFound(f"No feed offers a transcript of episode {episode_id}.")
-    with Fetcher(archive.settings.private_hosts) as fetcher:
+    with Fetcher(archive.settings.private_hosts, archive.settings.proxy) as fetcher:
         download = Downloader(fetcher).first_readable(file, in_use=None)
     screen = open_screen(archive)
     with archive.database.write() as connection:

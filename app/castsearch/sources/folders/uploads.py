@@ -31,6 +31,7 @@ from castsearch.store.sources import files, holds
 from castsearch_ingest.details.file_names import family
 from castsearch_ingest.details.side_files import Role, read_as_notes, read_side_file
 from castsearch_ingest.errors import BadInput
+from castsearch_ingest.files import delete, move
 from castsearch_ingest.transcripts import LARGEST_TRANSCRIPT, read_transcript
 
 LARGEST_UPLOAD = 4 * 2**30
@@ -167,9 +168,9 @@ def _place_all(archive: Archive, uploads: Sequence[_Upload], sides: _Sides, fold
         for name in replaced if replaces else ():
             present[_beginning(name)].discard(name)
             if name not in names:
-                (folder / name).unlink()
+                delete(folder / name)
         for upload, name in zip(together, names, strict=True):
-            paths.append(upload.received.replace(folder / name))
+            paths.append(move(upload.received, folder / name))
             present[_beginning(name)].add(name)
             for role, side in sides.get(upload, {}).items():
                 if role in _SIDE_SUFFIXES:
