@@ -1,9 +1,10 @@
 """The Numba loops of finding chapters. In an (n, n) matrix, [i, j] is of the chapter from bound i to bound j."""
 
 import numpy as np
-from numba import njit
 
-kernel = njit(cache=True, nogil=True)
+from castsearch.compiling import compiler
+
+kernel = compiler()
 
 _HUGE = 1e200
 _NEGLIGIBLE = -20.0  # A log-probability.

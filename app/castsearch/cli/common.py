@@ -16,11 +16,17 @@ ID = click.IntRange(1, 2**63 - 1)
 
 def open_archive(environment: Mapping[str, str] = os.environ, *, quiet_under_cron: bool = False) -> "Castsearch":
     """Open the archive that the settings name, until the command ends."""
-    from castsearch.facade import Castsearch
     from castsearch.logs import start_logging
-    from castsearch.settings import read_settings
+    from castsearch.settings import read_settings, unknown_names
+    from castsearch.writable import cache_variables
 
-    start_logging(read_settings(environment))
+    start_logging(settings := read_settings(environment))
+    for name in unknown_names(environment):
+        click.echo(f"{printable(name)} is not a setting, so it has no effect.", err=True)
+    # Libraries read these as they are imported, and the processes that we start inherit them.
+    os.environ.update(cache_variables(settings.data_dir) | settings.proxy_variables(os.environ))
+    from castsearch.facade import Castsearch
+
     archive = Castsearch(environment=environment, progress=sys.stderr.isatty() or not quiet_under_cron)
     return click.get_current_context().with_resource(archive)
 

@@ -30,6 +30,8 @@ from castsearch.store.notes import EpisodeText
 from castsearch.store.segments import StoredSegment
 from castsearch.store.sources import removed
 from castsearch.store.tables import LARGEST_ID
+from castsearch.writable import writable_copy
+from castsearch_ingest.files import delete
 
 _READ_WORDS, _READ_EPISODES = 200_000, 500  # Fetched from SQL at a time.
 _REBUILT_AT_ONCE_WORDS = 3_000_000  # After a removal. A larger cache waits for the next sync.
@@ -83,7 +85,7 @@ class Cache:
 
     def discard(self) -> None:
         """Have the next catch-up rebuild it."""
-        (self.folder / "manifest.json").unlink(missing_ok=True)
+        delete(self.folder / "manifest.json")
 
     def delete(self) -> None:
         if self.folder.exists():
@@ -159,7 +161,7 @@ def caches(database: Database, root: Path) -> list[Cache]:
     """List the visitors' cache, then the owner's if it would differ. So the last one holds everything."""
     with database.read() as connection:
         audiences = (False, True) if listings.has_private_text(connection) else (False,)
-    return [Cache(database, root, owner) for owner in audiences]
+    return [Cache(database, writable_copy(root), owner) for owner in audiences]
 
 
 def _with_texts(

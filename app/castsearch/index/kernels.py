@@ -3,10 +3,11 @@
 from typing import Any
 
 import numpy as np
-from numba import njit
 from numba.extending import intrinsic
 
-kernel = njit(cache=True, nogil=True, fastmath=True)
+from castsearch.compiling import compiler
+
+kernel = compiler(fastmath=True)
 
 
 def _count_ones(_: Any, bits: Any) -> Any:

@@ -6,13 +6,14 @@ Topics are padded to a multiple of LANES by the caller, so that every loop over 
 """
 
 import numpy as np
-from numba import njit
+
+from castsearch.compiling import compiler
 
 LANES = 8
 FLOOR = np.float32(1e-12)  # Keeps products clear of subnormal floats, which are many times slower.
 ZERO = np.float32(0)
 
-kernel = njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+kernel = compiler(fastmath=True, error_model="numpy")
 
 
 @kernel
