@@ -5,12 +5,15 @@ import json
 import sys
 import threading
 import time
+import uuid
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-_FORGOTTEN_AFTER_SECONDS = 600  # A killed process leaves its file behind.
+from castsearch.jobs.presence import held
+
+_FOLDER = "activity"
 _DRAWING = threading.RLock()
 
 
@@ -38,28 +41,42 @@ class Progress:
             nonlocal done, noted
             done += amount
             bar.update(amount if total is None else min(amount, total - bar.n))
-            if self.data_dir and time.monotonic() - noted > 1:
+            if note and time.monotonic() - noted > 1:
                 noted = time.monotonic()
                 with contextlib.suppress(OSError):
-                    _file(self.data_dir).write_text(
-                        json.dumps({"label": label, "done": done, "total": total, "unit": unit})
-                    )
+                    note.write_text(json.dumps({"label": label, "done": done, "total": total, "unit": unit}))
 
-        try:
+        with contextlib.closing(bar), _note_in(self.data_dir) as note:
             advance(0)
             yield advance
-        finally:
-            bar.close()
-            if self.data_dir:
-                _file(self.data_dir).unlink(missing_ok=True)
 
 
 def current_activity(data_dir: Path) -> dict[str, Any] | None:
-    with contextlib.suppress(OSError, ValueError):
-        if time.time() - _file(data_dir).stat().st_mtime < _FORGOTTEN_AFTER_SECONDS:
-            return json.loads(_file(data_dir).read_text())
-    return None
+    """Return the task that began last among those under way, and clear away what killed processes left."""
+    running = []
+    for note in sorted((data_dir / _FOLDER).glob("*.json")):
+        with contextlib.suppress(OSError, ValueError):
+            try:
+                with held(note.with_suffix(".lock")):
+                    note.unlink()
+            except TimeoutError:
+                running.append(json.loads(note.read_text()))
+    return running[-1] if running else None
 
 
-def _file(data_dir: Path) -> Path:
-    return data_dir / "activity.json"
+@contextlib.contextmanager
+def _note_in(data_dir: Path | None) -> Iterator[Path | None]:
+    """Yield a task's own file, or None where there can be none. Its lock shows that the task's process is alive."""
+    note = data_dir and data_dir / _FOLDER / f"{time.time_ns()}-{uuid.uuid4().hex[:8]}.json"
+    with contextlib.ExitStack() as stack:
+        try:
+            if note:
+                stack.enter_context(held(note.with_suffix(".lock")))
+        except OSError:
+            note = None
+        try:
+            yield note
+        finally:
+            if note:
+                with contextlib.suppress(OSError):  # Then the next reader clears it away.
+                    note.unlink()

@@ -10,8 +10,7 @@ import uuid
 from collections.abc import Iterator
 from pathlib import Path
 
-import filelock
-
+from castsearch.jobs.presence import held
 from castsearch.settings import Settings
 
 _PREFIX = ".castsearch-"
@@ -22,7 +21,7 @@ def scratch_folder(settings: Settings, parent: Path) -> Iterator[Path]:
     """Yield a new hidden folder in `parent`, and delete it afterwards."""
     clear_abandoned(settings)
     lock = _notes(settings) / f"{uuid.uuid4().hex}.lock"
-    with filelock.FileLock(lock):
+    with held(lock):
         try:
             lock.with_suffix(".parent").write_bytes(os.fsencode(parent.resolve()))
             folder = parent / f"{_PREFIX}{lock.stem}"
@@ -35,7 +34,7 @@ def scratch_folder(settings: Settings, parent: Path) -> Iterator[Path]:
 def clear_abandoned(settings: Settings) -> None:
     """Delete the folders of processes that have gone."""
     for note in _notes(settings).glob("*.parent"):
-        with contextlib.suppress(OSError), filelock.FileLock(note.with_suffix(".lock"), timeout=0):
+        with contextlib.suppress(OSError), held(note.with_suffix(".lock")):
             _delete(note.with_suffix(".lock"))
 
 
@@ -48,4 +47,3 @@ def _delete(lock: Path) -> None:
     with contextlib.suppress(FileNotFoundError):
         shutil.rmtree(Path(os.fsdecode(note.read_bytes()), f"{_PREFIX}{lock.stem}"))
     note.unlink(missing_ok=True)
-    lock.unlink(missing_ok=True)
