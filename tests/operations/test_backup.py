@@ -247,3 +247,20 @@ def test_backups_to_a_new_name_without_an_extension_go_into_a_folder(castsearch,
     castsearch("backup", tmp_path / "backups")
 
     assert [path.suffix for path in (tmp_path / "backups").iterdir()] == [".zip"]
+
+
+@pytest.mark.only_on("sqlite")
+def test_an_alerts_address_is_in_a_backup_for_its_owner_alone_and_nowhere_once_removed(facade, tmp_path):
+    def holders(name):
+        facade.backup(tmp_path / name)
+        assert (tmp_path / name).stat().st_mode & 0o077 == 0
+        stored = {
+            path.name: path.read_bytes() for path in facade.settings.data_dir.glob("castsearch.db*") if path.is_file()
+        }
+        stored[name] = zipfile.Path(tmp_path / name, "castsearch.db").read_bytes()
+        return [name for name, data in stored.items() if b"s3cret" in data]
+
+    alert = facade.add_alert("tide", "jsons://example.org/s3cret")
+    assert "before.zip" in holders("before.zip")
+    facade.remove_alert(alert.id)
+    assert holders("after.zip") == []

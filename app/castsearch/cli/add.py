@@ -16,7 +16,9 @@ if TYPE_CHECKING:
 _MOST_NAMED = 3
 
 
-def _checked_latest(_context: click.Context, _option: click.Parameter, value: str) -> int | str:
+def _checked_latest(_context: click.Context, _option: click.Parameter, value: str | None) -> int | str | None:
+    if value is None:
+        return None
     if value.lower() != "all" and not (value.isascii() and value.isdigit()):
         raise click.BadParameter(f"{value!r} is neither a number nor `all`")
     return "all" if value.lower() == "all" else int(value)
@@ -24,16 +26,14 @@ def _checked_latest(_context: click.Context, _option: click.Parameter, value: st
 
 @click.command()
 @click.argument("sources", nargs=-1, required=True)
-@click.option("--show", metavar="NAME", help="The show that these episodes belong to.")
+@click.option("--show", metavar="NAME", help="The show that these files belong to, or a title for a feed.")
 @click.option("--language", metavar="CODE", help="The language spoken, such as en or de.")
 @click.option("--private/--public", default=None, help="Whether the show is visible only with the token.")
 @click.option(
     "--latest",
     metavar="N|all",
-    default=str(DEFAULT_LATEST),
-    show_default=True,
     callback=_checked_latest,
-    help="How many of a new feed's episodes to transcribe.",
+    help=f"How many of a new feed's episodes to transcribe.  [default: {DEFAULT_LATEST}]",
 )
 @click.option("--dry-run", is_flag=True, help="Say what would be understood, and store nothing.")
 def add(sources: tuple[str, ...], dry_run: bool, **options: Any) -> None:
@@ -41,6 +41,7 @@ def add(sources: tuple[str, ...], dry_run: bool, **options: Any) -> None:
     from castsearch.facade.adding import NothingAdded
     from castsearch.sources.added import Added
 
+    options = {name: value for name, value in options.items() if value is not None}
     try:
         report = open_archive().add(*sources, dry_run=dry_run, **options)
     except NothingAdded as error:

@@ -45,8 +45,10 @@ class Adding(Base):
         The report says what was understood, passed over or failed. If every source failed, BadInput is raised.
         With `dry_run`, nothing is stored, and the report is what an empty archive would give.
         """
-        from castsearch.sources.add import add_sources, try_sources
+        from castsearch.sources.add import add_sources, has_feeds, try_sources
 
+        if not any(has_feeds(os.fspath(source)) for source in sources):
+            _refuse_latest(options)
         arguments = [os.fspath(source) for source in sources], _checked(options), self.runtime.progress
         if dry_run:
             report = try_sources(self._require_owner(), *arguments)
@@ -61,6 +63,7 @@ class Adding(Base):
         """
         from castsearch.sources.folders.uploads import add_upload
 
+        _refuse_latest(options)
         with self._changing(new_text=True) as archive:
             return add_upload(archive, name, file, _checked(options), replace)
 
@@ -79,7 +82,9 @@ class Adding(Base):
                 holds_feeds = is_opml(file.read(SNIFFED_BYTES))
                 file.seek(0)
                 if holds_feeds:
-                    data, unnamed = file.read(LARGEST_OPML + 1), replace(checked, show=None)
+                    data, unnamed = file.read(LARGEST_OPML + 1), replace(checked, show=None, show_id=None)
+                    if unnamed != checked:
+                        report.notes.append(f"{name}: each feed in a list is a show of its own, not the one you chose.")
                     report.absorb(import_opml(archive, data, name, unnamed, self.runtime.progress))
                 else:
                     speech.append((name, file))
@@ -158,7 +163,14 @@ def _checked(options: Options) -> AddOptions:
     language = checked_language(options.get("language"))
     checked = AddOptions(None, language, options.get("private"), None if latest == "all" else latest)
     show = options.get("show")
+    if isinstance(show, str) and not show.strip():
+        show = None  # As an empty field of a form, and never a title.
     return replace(checked, show_id=show) if isinstance(show, int) else replace(checked, show=show)
+
+
+def _refuse_latest(options: Options) -> None:
+    if options.get("latest", "all") != "all":
+        raise BadInput("`latest` applies only to feeds. Every recording among files and folders is transcribed.")
 
 
 def _unless_all_failed(report: AnyReport, show_ids: Sequence[int] = ()) -> AnyReport:

@@ -76,6 +76,7 @@ class Alerting(Base):
         """Delete an alert and its address."""
         with self._require_owner().database.write() as connection:
             alerts.delete(connection, _existing(connection, alert_id).id)
+        self.runtime.archive.database.empty_log()
 
 
 def _existing(connection: Connection, alert_id: int) -> alerts.StoredAlert:

@@ -52,6 +52,10 @@ def _store(archive: Archive, sources: Sequence[str], options: AddOptions, progre
     return report
 
 
+def has_feeds(source: str) -> bool:
+    return is_feed_address(source) or _holds_opml(Path(source).expanduser())
+
+
 def _is_plain_file(source: str) -> bool:
     path = Path(source).expanduser()
     return not is_feed_address(source) and os.path.isfile(path) and not _holds_opml(path)  # noqa: PTH113
@@ -59,7 +63,7 @@ def _is_plain_file(source: str) -> bool:
 
 def _add_source(archive: Archive, source: str, options: AddOptions, progress: Progress) -> Added:
     path = Path(source).expanduser()
-    if not (is_feed_address(source) or _holds_opml(path)):
+    if not has_feeds(source):
         return add_path(archive, path, options, progress)
     from castsearch.sources.feeds.subscribe import import_opml, subscribe  # They load the HTTP client.
 

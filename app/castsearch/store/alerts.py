@@ -1,7 +1,7 @@
 """Saved searches, and the new episodes that each one watches. An alert's address is a secret."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Annotated, Any, NamedTuple
 
@@ -21,7 +21,7 @@ class StoredAlert:
     shows: list[str]  # As a search's filters name them.
     speakers: list[str]
     private: bool  # It also tells of private episodes.
-    address: str  # For Apprise.
+    address: str = field(repr=False)  # For Apprise.
     service: str  # What the owner is shown of the address.
     origin: str  # What its links start with, unless the settings name a public address.
     created: datetime

@@ -1,5 +1,8 @@
+import pytest
+
+from castsearch import BadInput
 from castsearch_ingest.feeds.opml import read_opml
-from tests.podcasts import item, opml, rss
+from tests.podcasts import item, opml, rss, vtt
 
 
 def test_feeds_are_imported_listed_exported_and_unfollowed(castsearch, server, tmp_path):
@@ -28,3 +31,17 @@ def test_sync_is_quiet_until_a_feed_fails(castsearch, server):
     server.serve("/feed", "", status=500)
     assert "Tide Tables" in castsearch("sync", status=1).stderr
     assert "answered 500" in castsearch("status").output
+
+
+def test_an_option_that_a_source_cannot_use_is_refused_and_nothing_is_stored(castsearch, facade, server, tmp_path):
+    feed = server.serve("/feed", rss(item(1)))
+    (tmp_path / "list.opml").write_text(opml(feed))
+    (tmp_path / "talk.vtt").write_text(vtt("A walrus."))
+    for source in (tmp_path / "list.opml", server.serve("/list", opml(feed))):
+        assert "a show of its own" in castsearch("add", source, "--show", "Mine", status=1).stderr
+    assert "only to feeds" in castsearch("add", tmp_path / "talk.vtt", "--latest", 3, status=2).stderr
+    with pytest.raises(BadInput, match="another show's id"):
+        facade.add(feed, show=1)
+    assert facade.shows() == []
+    castsearch("add", feed, tmp_path / "talk.vtt", "--latest", 3, "--show", " ")
+    assert "Tide Tables" in [show.title for show in facade.shows()]

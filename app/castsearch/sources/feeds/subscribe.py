@@ -57,6 +57,8 @@ class Subscription:
 
 def subscribe(archive: Archive, url: str, options: AddOptions, progress: Progress) -> Subscribed:
     """Subscribe to a feed, a show's web page or an OPML list, and store the transcripts that it links to."""
+    if options.show_id:
+        raise BadInput("A feed is a show of its own, so `show` must be a title for it and not another show's id.")
     url = typed_address(url)
     return _subscribe_all(archive, [Address(url, typed_url=url)], options, progress, redact(url))
 
@@ -64,11 +66,17 @@ def subscribe(archive: Archive, url: str, options: AddOptions, progress: Progres
 def import_opml(archive: Archive, data: bytes, name: str, options: AddOptions, progress: Progress) -> Subscribed:
     """Subscribe to the feeds of the owner's own list, each trusted as if they had typed it."""
     try:
+        _refuse_a_show(options)
         outlines = read_opml(data)
     except BadInput as error:
         return Subscribed(failures=[f"{name}: {error}"])
     listed = [Address(outline.url, typed_url=outline.url, listed_as=outline.title) for outline in outlines]
     return _subscribe_all(archive, listed, options, progress, name)
+
+
+def _refuse_a_show(options: AddOptions) -> None:
+    if options.show or options.show_id:
+        raise BadInput("each feed in a list becomes a show of its own, so add the list without naming a show")
 
 
 def _subscribe_all(
@@ -107,6 +115,7 @@ def _visit(run: FeedRun, options: AddOptions, address: Address) -> FeedPages | l
     crawler = Crawler(run.fetcher, Access(address.typed_url))
     fetched = run.fetcher.get(address.url, crawler.access)
     if address.listed_as is None and is_opml(fetched.body):
+        _refuse_a_show(options)
         # A list on the web is a stranger's text: its addresses get no more trust than a feed's links do.
         return [
             Address(outline.url, address.typed_url, outline.title)
@@ -132,7 +141,6 @@ def _store(
     if is_listed and existing and existing.removed:
         report.notes.append(f"{existing.title}: left out, as you removed it; add its own address to bring it back")
         return
-    options = replace(options, show=None) if is_listed else options
     if isinstance(outcome, FeedPages):
         show_id = open_subscription(connection, address, front, existing, options)
         report.absorb(store_pages(connection, show_id, outcome, just_added=True))

@@ -47,6 +47,7 @@ def test_transcripts_and_an_opml_list_are_uploaded_together_and_a_bad_file_stops
     files = {"a.vtt": vtt("A narwhal."), "empty.srt": "", "feeds.opml": opml(feed_saying(server, "A walrus."))}
     sent = submit(library, "/library", "/files", [("files", each) for each in files.items()], show="Tapes")
     assert notices(sent)[:2] == ["Added 2 episodes.", "empty.srt: it is empty"]
+    assert "feeds.opml: each feed in a list is a show of its own, not the one you chose." in notices(sent)
     assert found(library, "narwhal") + found(library, "walrus") == ["Tapes", "Tide Tables"]
 
 
