@@ -8,7 +8,7 @@ RUN python -m venv /opt/castsearch \
 
 FROM ${PYTHON_IMAGE}
 RUN useradd --uid 10001 --create-home castsearch \
-    && install --directory --owner castsearch --group castsearch /data /audio /models
+    && install --directory --owner castsearch --group castsearch /data /audio /models /backups
 COPY --from=build /opt/castsearch /opt/castsearch
 # The installed package is read-only, so Numba keeps what it compiles beside the models.
 ENV PATH=/opt/castsearch/bin:$PATH \

@@ -1,4 +1,5 @@
-# echo "POSTGRES_PASSWORD=$(openssl rand -hex 24)" > .env && docker compose up --detach
+# echo "POSTGRES_PASSWORD='$(openssl rand -hex 24)'" > .env && docker compose up --detach
+# Compose expands $name in .env, so put a value that holds a $ in single quotes: POSTGRES_PASSWORD='pa$word'
 # Any CASTSEARCH_* setting can go in .env too. docs/reference/deployment.md says more.
 name: castsearch
 
@@ -9,17 +10,17 @@ x-program: &program
   stop_grace_period: 20s
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
+  env_file:
+    - path: .env
+      required: false
 
 x-settings: &settings
-  CASTSEARCH_DATABASE_URL: postgresql://castsearch@database/castsearch
-  # Not part of the address, so it may hold any character.
+  CASTSEARCH_DATABASE_URL: ${CASTSEARCH_DATABASE_URL:-postgresql://castsearch@database/castsearch}
+  # Not part of the address, so it needs no percent-encoding.
   PGPASSWORD: &password ${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD in .env}
 
 x-archive: &archive
   <<: *program
-  env_file:
-    - path: .env
-      required: false
   depends_on:
     database:
       condition: service_healthy
@@ -27,6 +28,18 @@ x-archive: &archive
     - data:/data
     - audio:/audio
     - models:/models
+    - backups:/backups
+
+x-dask: &dask
+  <<: *program
+  profiles: [dask]
+  environment:
+    # These are in .env, but the cluster never touches the database or the site.
+    POSTGRES_PASSWORD: ""
+    CASTSEARCH_DATABASE_URL: ""
+    CASTSEARCH_TOKEN: ""
+  healthcheck:
+    disable: true
 
 services:
   web:
@@ -64,25 +77,20 @@ services:
 
   # With CASTSEARCH_DASK_SCHEDULER=tcp://scheduler:8786 in .env: docker compose --profile dask up --detach
   scheduler:
-    <<: *program
-    profiles: [dask]
+    <<: *dask
     command: [dask, scheduler, --port, "8786", --no-dashboard]
-    healthcheck:
-      disable: true
 
   worker:
-    <<: *program
-    profiles: [dask]
+    <<: *dask
     command: [dask, worker, "tcp://scheduler:8786", --no-dashboard]
     depends_on: [scheduler]
-    healthcheck:
-      disable: true
     volumes:
       - audio:/audio:ro
       - models:/models
 
 volumes:
   audio:
+  backups:
   data:
   database:
   models:

@@ -107,3 +107,12 @@ def test_sync_can_stay_and_repeat_until_it_is_stopped(environment, castsearch, s
         until(lambda: len(server.requests_for("/feed")) >= 3)
         process.terminate()
         assert process.wait() == 0
+
+
+def test_a_sync_every_0_minutes_stays_and_does_nothing(environment, castsearch, tmp_path):
+    with started(environment, tmp_path / "log", "castsearch", "sync", "--every", 0) as process:
+        until(lambda: "turned off" in (tmp_path / "log").read_text())
+        process.terminate()
+        assert process.wait() == 0
+    assert "Started" not in (tmp_path / "log").read_text()
+    assert "not a number of minutes" in castsearch("sync", "--every", "nan", status=2).stderr
