@@ -8,6 +8,7 @@ from castsearch.cli.main import main
 from castsearch.jobs.background import Background
 from castsearch.settings import read_settings
 from castsearch.web.app import create_app
+from tests.assisting import mixed_archive  # noqa: F401
 from tests.following import follower  # noqa: F401
 from tests.postgresql import new_postgresql, postgresql_template  # noqa: F401
 from tests.radio import station  # noqa: F401

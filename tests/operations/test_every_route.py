@@ -14,7 +14,7 @@ from tests.sounds import encoded, sweep
 from tests.subjects import conversation, write_episode
 
 READS = {"GET", "HEAD", "OPTIONS"}
-STORE_NOTHING = {"/api/v1/analyze", "/analyze", "/sign-in"}
+STORE_NOTHING = {"/api/v1/analyze", "/analyze", "/sign-in", "/mcp"}
 OPEN_WHEN_CLOSED = ("/sign-in", "/static/", "/healthz", "/robots.txt", "/favicon.ico")
 # A private title, speaker, folder and word. No request holds these, so none can be an echo.
 SECRETS = re.compile("clandestine|whisperer|zanzibar", re.IGNORECASE)

@@ -1,4 +1,4 @@
-"""Commands that serve the pages and the API."""
+"""Commands that serve the pages, the API and assistants."""
 
 import contextlib
 import os
@@ -38,6 +38,18 @@ def demo(host: str, port: int) -> None:
     environment, listener = demo_environment(os.environ), _listen(host, port)
     build_demo(open_archive(environment))
     _serve(environment, listener, sync_now=True)
+
+
+@click.command()
+@click.option("--private", is_flag=True, help="Include private shows. The assistant may send their words elsewhere.")
+def mcp(private: bool) -> None:
+    """Let an assistant search and read the archive, as an MCP server on stdin and stdout."""
+    archive = open_archive(quiet_under_cron=True)
+    if sys.stdin.isatty():
+        click.echo("Waiting for an MCP client. This command belongs in its settings; Ctrl-D ends it.", err=True)
+    from castsearch.assistant.server import serve_stdio
+
+    serve_stdio(archive, private=private)
 
 
 @click.command()

@@ -7,7 +7,7 @@ from castsearch.facade.adding import Adding
 from castsearch.facade.alerting import Alerting
 from castsearch.facade.chapters import Chapters
 from castsearch.facade.editing import Editing
-from castsearch.facade.exploring import Exploring
+from castsearch.facade.exporting import Exporting
 from castsearch.facade.operating import Operating
 from castsearch.facade.reviewing import Reviewing
 from castsearch.facade.searching import Searching
@@ -20,7 +20,7 @@ class Castsearch(
     Adding,
     Operating,
     Searching,
-    Exploring,
+    Exporting,
     Editing,
     CorrectingSpellings,
     Chapters,

@@ -16,10 +16,29 @@ class TopicFactors:
 
     terms: list[str]  # Each is shown as its commonest word, in lower case.
     topic_ids: list[int]
+    topic_labels: list[str]
     segment_ids: list[int]
     term_given_topic: np.ndarray  # (terms, topics)
     segment_given_topic: scipy.sparse.csr_array  # (segments, topics)
     topic_prior: np.ndarray  # (topics,)
+
+    def to_arrays(self) -> dict[str, np.ndarray]:
+        """Return each field by name, but p(d|k) in the parts that `scipy.sparse.load_npz` looks for."""
+        sparse = self.segment_given_topic
+        return {
+            "terms": np.array(self.terms, str),
+            "topic_ids": np.array(self.topic_ids, np.int64),
+            "topic_labels": np.array(self.topic_labels, str),
+            "segment_ids": np.array(self.segment_ids, np.int64),
+            "term_given_topic": self.term_given_topic,
+            "topic_prior": self.topic_prior,
+            "format": np.array(b"csr"),
+            "shape": np.array(sparse.shape),
+            "data": sparse.data,
+            "indices": sparse.indices,
+            "indptr": sparse.indptr,
+            "_is_array": np.array(True),
+        }
 
 
 def factors_of(snapshot: Snapshot, space: TopicSpace) -> TopicFactors:
@@ -33,6 +52,7 @@ def factors_of(snapshot: Snapshot, space: TopicSpace) -> TopicFactors:
     return TopicFactors(
         terms=[space.model.words[term] for term in terms],
         topic_ids=[topic.id for topic in topics],
+        topic_labels=[topic.label for topic in topics],
         segment_ids=segment_ids[rows].tolist(),
         term_given_topic=shares(space.model.term_topic[terms][:, columns].astype(np.float64), axis=0),
         segment_given_topic=counts,

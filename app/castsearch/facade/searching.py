@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import accumulate
 from typing import get_args
 
@@ -41,7 +41,7 @@ class Searching(Browsing):
         topics: bool = True,
         text: bool = True,
     ) -> SearchAnswer:
-        """Return one page of hits, and the query's top topics. docs/searching.md has the query language and modes.
+        """Return one page of hits, and the query's top topics. docs/reference/searching.md has the syntax.
 
         Dates are a year, month or day, such as "2024-06", and both ends are included. `cursor` is the previous
         answer's `next_cursor`. With `counts`, the hits are also counted by show and by speaker. `related` says
@@ -65,6 +65,19 @@ class Searching(Browsing):
         from castsearch.search import engine
 
         return engine.every_hit(self._snapshot, _checked(request))
+
+    def saying(self, query: str, segment_ids: Collection[int]) -> set[int]:
+        """Return those of some segments that say the whole query, as `counts.total` counts them."""
+        import numpy as np
+
+        from castsearch.search.matching import rows_matching
+        from castsearch.search.mentions import mentions_of
+        from castsearch.search.query import parse_query
+
+        snapshot = self._snapshot
+        ids, says = snapshot.catalog.rows["segment_id"], mentions_of(snapshot, parse_query(query)).query
+        rows = np.flatnonzero(np.isin(ids, list(segment_ids), kind="sort") & snapshot.catalog.live_rows)
+        return set(ids[rows_matching(snapshot, says, rows)].tolist())
 
     def context(self, segment_id: int) -> list[Segment]:
         """Return a segment among its neighbours: about 80 words to each side, in whole segments."""

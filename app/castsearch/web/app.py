@@ -16,7 +16,9 @@ from castsearch.web.api import (
     audio,
     chapters,
     episodes,
+    exports,
     feeds,
+    mcp,
     operations,
     review,
     search,
@@ -47,6 +49,7 @@ _API = [
     trends.router,
     feeds.router,
     transcripts.router,
+    exports.router,
     spellings.router,
     review.router,
     alerts.router,
@@ -84,7 +87,7 @@ def create_app(environment: Mapping[str, str], *, on_loopback: bool = True) -> F
         app.include_router(router, prefix="/api/v1", responses=_PROBLEMS)
     app.include_router(operations.health_router, responses=_PROBLEMS)
     app.include_router(metrics.router, responses=_PROBLEMS)
-    for router in pages.ROUTERS:
+    for router in (*pages.ROUTERS, mcp.router):
         app.include_router(router, include_in_schema=False)
     app.add_middleware(Gate, settings, on_loopback)
     if settings.cors_origins:

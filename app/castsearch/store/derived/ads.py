@@ -78,8 +78,13 @@ _USABLE = (
 
 def of_episode(connection: sa.Connection, episode_id: int) -> list[Stretch]:
     """List the stretches in an episode's present text, in order."""
-    row = connection.execute(_USABLE.where(table.c.episode_id == episode_id)).first()
-    return [Stretch(*each) for each in row.stretches] if row else []
+    return of_episodes(connection, [episode_id]).get(episode_id, [])
+
+
+def of_episodes(connection: sa.Connection, episode_ids: Sequence[int]) -> dict[int, list[Stretch]]:
+    """Return the stretches of those of these episodes that have any."""
+    rows = connection.execute(_USABLE.where(table.c.episode_id.in_(episode_ids)))
+    return {row.episode_id: [Stretch(*each) for each in row.stretches] for row in rows}
 
 
 def of_all(connection: sa.Connection) -> dict[int, Found]:

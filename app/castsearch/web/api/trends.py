@@ -11,10 +11,11 @@ from castsearch.explore.periods import Unit
 from castsearch.explore.shares import RisingTopic
 from castsearch.explore.trends import TrendRequest, Trends
 from castsearch.facade.records import Page
+from castsearch.manage.tables import Cell
 from castsearch.web import limits
 from castsearch.web.access import Anyone
 from castsearch.web.answers import JSON, Cursor, Limit, slice_of
-from castsearch.web.spreadsheets import Cell, spreadsheet
+from castsearch.web.spreadsheets import spreadsheet
 
 router = APIRouter(tags=["Trends"])
 

@@ -9,7 +9,7 @@ from fastapi.responses import RedirectResponse
 from castsearch.web.rendering.addresses import Here, address
 from castsearch.web.rendering.templates import render
 
-_FOR_PROGRAMS = ("/api/", "/healthz", "/metrics", "/openapi.json")
+_FOR_PROGRAMS = ("/api/", "/healthz", "/mcp", "/metrics", "/openapi.json")
 
 
 def wants_a_page(request: Request) -> bool:
