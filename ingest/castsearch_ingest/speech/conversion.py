@@ -2,10 +2,10 @@
 
 import json
 import shutil
-from itertools import product
 from pathlib import Path
 from typing import Any
 
+import ml_dtypes  # noqa: F401  It teaches NumPy to read bfloat16.
 import numpy as np
 from ctranslate2.specs import WhisperSpec
 from safetensors import safe_open
@@ -27,7 +27,8 @@ def convert(source: Path, target: Path) -> None:
     spec.optimize(quantization="int8_float32")
     spec.save(str(target))
     for name in ("tokenizer.json", "preprocessor_config.json"):
-        shutil.copyfile(source / name, target / name)
+        if (source / name).exists():
+            shutil.copyfile(source / name, target / name)
 
 
 def _read_weights(folder: Path) -> Weights:
@@ -80,8 +81,4 @@ def _describe_tokens(spec: WhisperSpec, config: dict[str, Any], tokenizer: Token
     spec.config.suppress_ids = config.get("suppress_tokens") or []
     spec.config.suppress_ids_begin = config.get("begin_suppress_tokens") or []
     spec.config.lang_ids = list(range(tokens.index("<|startoftranscript|>") + 1, tokens.index("<|translate|>")))
-    # Where the publisher names no heads that follow the audio, Whisper's authors use the upper half of the decoder.
-    layers, heads = config["decoder_layers"], config["decoder_attention_heads"]
-    spec.config.alignment_heads = config.get("alignment_heads") or list(
-        product(range(layers // 2, layers), range(heads))
-    )
+    spec.config.alignment_heads = config.get("alignment_heads") or []  # repairs.py checks them.
