@@ -15,6 +15,7 @@ class Cue:
     end: int | None = None
     speaker: str | None = None
     word_starts: tuple[int, ...] | None = None  # One for each item of text.split().
+    margin: int = 0  # How far its times may be off, if they are our estimates.
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,7 @@ from operator import itemgetter
 from castsearch_ingest.cues import NOBODY, Cue
 from castsearch_ingest.cuts import find_cuts, is_short
 from castsearch_ingest.spacing import separator
-from castsearch_ingest.time_map import Anchor, interpolate, pack
+from castsearch_ingest.time_map import Anchor, interpolate, margin_between, pack
 from castsearch_ingest.timing import regular_cues
 
 _LONGEST_PAUSE_MS = 30_000  # No segment spans a longer silence, so that playing one plays speech.
@@ -23,6 +23,7 @@ class Segment:
     end: int | None
     time_map: bytes  # See time_map.py; empty when untimed.
     continues: bool  # The same turn goes on in the next segment: the cut was ours.
+    margin: int = 0  # How far its start and end may be off, if they are estimates.
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +35,7 @@ class _Speech:
     anchors: list[Anchor]
     pauses: list[tuple[int, int]]  # Each later cue's offset, and the silence before it.
     ends: dict[int, int]  # When each cue ends, by the offset of its end.
+    margin: int
 
 
 def cut_into_segments(cues: Sequence[Cue]) -> list[Segment]:
@@ -63,7 +65,8 @@ def _whole(cue: Cue) -> Segment:
     """Most turns in conversation need no joining or cutting."""
     if cue.start is None or cue.end is None:
         return Segment(cue.text, cue.speaker, None, None, b"", False)
-    return Segment(cue.text, cue.speaker, cue.start, cue.end, pack([(0, cue.start), (len(cue.text), cue.end)]), False)
+    time_map = pack([(0, cue.start), (len(cue.text), cue.end)])
+    return Segment(cue.text, cue.speaker, cue.start, cue.end, time_map, False, cue.margin)
 
 
 def _between_silences(turn: list[Cue]) -> list[list[Cue]]:
@@ -99,7 +102,7 @@ def _join(cues: list[Cue]) -> _Speech:
         length += len(gap) + len(cue.text)
     if anchors:
         anchors.append((length, max(anchors[-1][1], cues[-1].end or 0)))
-    return _Speech("".join(parts), first.speaker, anchors, pauses, ends)
+    return _Speech("".join(parts), first.speaker, anchors, pauses, ends, max(cue.margin for cue in cues))
 
 
 def _cut(speech: _Speech, continues: bool) -> Iterator[Segment]:
@@ -109,7 +112,8 @@ def _cut(speech: _Speech, continues: bool) -> Iterator[Segment]:
         piece = text[begin:stop].strip()
         anchors = _anchors_of_piece(speech, begin, begin + len(piece), stop) if cuts else speech.anchors
         start, end = (anchors[0][1], anchors[-1][1]) if anchors else (None, None)
-        yield Segment(piece, speech.speaker, start, end, pack(anchors), continues or stop < len(text))
+        margin = max(speech.margin, margin_between(speech.anchors, begin), margin_between(speech.anchors, stop))
+        yield Segment(piece, speech.speaker, start, end, pack(anchors), continues or stop < len(text), margin)
 
 
 def _anchors_of_piece(speech: _Speech, begin: int, end: int, next_begin: int) -> list[Anchor]:

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from castsearch_ingest.cues import Cue
 from castsearch_ingest.spacing import count_words, tidy
+from castsearch_ingest.time_map import gap_margin
 
 _USUAL_WORD_MS = 400
 _LONGEST_WORD_MS = 1000  # Any more time before the next word begins is a pause.
@@ -49,12 +50,14 @@ def _with_times_filled(cues: Sequence[Cue]) -> Iterator[Cue]:
 
 
 def _spread(cues: Sequence[Cue], start: int, end: int | None) -> Iterator[Cue]:
+    is_given = len(cues) == 1 and cues[0].start is not None and end is not None
     if cues and cues[0].start is not None:
         start = cues[0].start
     if end is None or end < start:
         end = start + _USUAL_WORD_MS * sum(count_words(cue.text) for cue in cues)
     total, done = sum(len(cue.text) for cue in cues), 0
+    margin = 0 if is_given else gap_margin((0, start), (total, end))
     for cue in cues:
         begins = start + (end - start) * done // total
         done += len(cue.text)
-        yield Cue(cue.text, begins, start + (end - start) * done // total, cue.speaker)
+        yield Cue(cue.text, begins, start + (end - start) * done // total, cue.speaker, margin=margin)

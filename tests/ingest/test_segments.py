@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from castsearch_ingest.cues import Cue
 from castsearch_ingest.segments import cut_into_segments
-from castsearch_ingest.time_map import carry_over, time_at, unpack
+from castsearch_ingest.time_map import carry_over, margin_at, time_at, unpack, widest_margin
 
 
 def lengths(segments):
@@ -23,6 +23,21 @@ def test_a_segment_is_one_speakers_turn():
         ("Tides turn twice a day.", "Ada", 0, 2000, False),
         ("Why?", "Bo", 2500, 3000, False),
     ]
+
+
+def test_times_within_a_long_turn_are_estimates_and_so_are_our_cuts_in_it():
+    talk = "We met by the river at noon today. "
+    cues = [Cue(talk, 0, None, "Ada"), Cue(talk * 10, 4000, None, "Bo"), Cue(talk * 30, 34_000, 134_000, "Ada")]
+    short, long, *pieces = cut_into_segments(cues)
+    assert (widest_margin(short), long.margin, margin_at(long, 0), margin_at(long, 50)) == (0, 0, 0, 6000)
+    assert [piece.margin for piece in pieces] == [20_000, 20_000]
+
+
+def test_turns_that_share_one_distant_timestamp_are_estimates_but_a_pause_is_not():
+    talk = "We met by the river at noon today."
+    cues = [Cue(talk, 0, None, "Ada"), Cue(talk, None, None, "Bo"), Cue(talk, 60_000, 63_000, "Ada")]
+    segments = cut_into_segments([*cues, Cue("Yes.", 85_000, 86_000, "Ada")])
+    assert [(each.margin, widest_margin(each)) for each in segments] == [(12_000, 12_000), (12_000, 12_000), (0, 0)]
 
 
 def test_a_long_turn_is_cut_evenly_at_sentence_ends_but_not_after_a_title():
