@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -11,13 +11,14 @@ from typing import TYPE_CHECKING
 from castsearch.facade.base import Base, cached_per_snapshot, check_choice
 from castsearch.facade.records import Ad, Episode, EpisodeInFull, Overview, Page, Person, Segment, Show
 from castsearch.search import links
-from castsearch.search.answer import ShowRef, seconds
+from castsearch.search.answer import Hit, ShowRef, seconds
 from castsearch.search.request import read_cursor
 from castsearch.store import listings, segments
-from castsearch.store.derived import ads
+from castsearch.store.derived import ads, alignments
 from castsearch.store.sources import feed_files
 from castsearch_ingest.details.videos import watch_url
 from castsearch_ingest.errors import BadInput, NotFound
+from castsearch_ingest.time_map import time_at, widest_margin
 
 if TYPE_CHECKING:
     from castsearch.explore.episode import ColouredWord, Finds, Timeline
@@ -36,6 +37,7 @@ class Transcript:
     timeline: Timeline | None
     finds: Finds
     colours: dict[int, list[ColouredWord]]
+    video_shifts: dict[int, float]  # How much later than in our audio a segment starts in the video, in seconds.
     can_clip: bool
     can_transcribe: bool
     is_waiting: bool  # To be transcribed.
@@ -100,7 +102,7 @@ class Browsing(Base):
         snapshot = self._snapshot
         with self._read() as connection:
             row = listings.existing_episode(connection, episode_id, self.is_owner)
-            outline = EpisodeOutline(connection, row)
+            outline, alignment = EpisodeOutline(connection, row), alignments.outcome(connection, episode_id)
         found = list(map(_ad, outline.ads))
         people = [Person(each["name"], each.get("role")) for each in row.people or []]
         return EpisodeInFull(
@@ -111,6 +113,7 @@ class Browsing(Base):
             chapters=list_chapters(outline, row, snapshot),
             ads=[each for each in found if each.kind == "sponsor"],
             intro_and_outro=[each for each in found if each.kind != "sponsor"],
+            alignment=alignment,
         )
 
     def segments(self, episode_id: int, first: int = 0, limit: int | None = None) -> list[Segment]:
@@ -118,12 +121,12 @@ class Browsing(Base):
         with self._read() as connection:
             episode = listings.existing_episode(connection, episode_id, self.is_owner)
             rows = segments.of_episode(connection, episode_id, min(first, episode.segment_count), limit)
-        return [_segment(row, episode.video_url) for row in rows]
+        return [_segment(row, episode) for row in rows]
 
     def segment(self, segment_id: int) -> Segment:
         """Return one segment."""
         row = self.segment_in_context(segment_id)
-        return _segment(row, row.video_url)
+        return _segment(row, row)
 
     def segment_in_context(self, segment_id: int) -> listings.SegmentInContext:
         """Return one segment as it is stored, with its episode and show."""
@@ -150,6 +153,11 @@ class Browsing(Base):
             timeline=timeline,
             finds=find_in_episode(snapshot, stored, texts, find),
             colours=colour_words(snapshot, stored, texts, timeline) if colour and timeline else {},
+            video_shifts={
+                part.position: ((_video_start(part, stored) or 0) - (part.start or 0)) / 1000
+                for part in parts
+                if stored.video_url and part.source_time_map
+            },
             can_clip=bool(stored.has_recording or stored.audio_path),
             can_transcribe=self.settings.speech_model is not None and bool(episode.audio_url or stored.audio_url),
             is_waiting=stored.wants_transcription or stored.transcribe_again,
@@ -160,6 +168,16 @@ class Browsing(Base):
         """Return when each of these episodes first became searchable."""
         with self._connect() as connection:
             return listings.transcripts_added(connection, episode_ids, self.is_owner)
+
+    def feed_ids(self, hits: Sequence[Hit]) -> list[str]:
+        """Return a link for each hit that alignment does not change, so that a feed's reader sees the hit once."""
+        with self._connect() as connection:
+            stored = listings.segments_in_context(connection, [hit.segment_id for hit in hits], self.is_owner)
+        base = self.settings.base_path
+        return [
+            links.url_before_alignment(base, hit, stored[hit.segment_id]) if hit.segment_id in stored else hit.url
+            for hit in hits
+        ]
 
     def export(self, episode_id: int, format: str = "text") -> ExportedFile:
         """Return an episode's transcript as a file: `text`, `json`, or if it is timed `vtt` or `srt`."""
@@ -223,6 +241,13 @@ def _ad(stretch: ads.Stretch) -> Ad:
     return Ad(stretch.kind, seconds(stretch.start), seconds(stretch.end), stretch.start_word, stretch.end_word)
 
 
-def _segment(row: segments.StoredSegment, video_url: str | None) -> Segment:
-    start, end = seconds(row.start), seconds(row.end)
-    return Segment(row.id, row.episode_id, row.speaker, start, end, row.text, watch_url(video_url, start))
+def _segment(row: segments.StoredSegment, episode: listings.ListedEpisode | listings.SegmentInContext) -> Segment:
+    start, end, margin = seconds(row.start), seconds(row.end), widest_margin(row) / 1000
+    watch = episode.video_url and watch_url(episode.video_url, seconds(_video_start(row, episode)))
+    return Segment(row.id, row.episode_id, row.speaker, start, end, margin > 0, margin, row.text, watch)
+
+
+def _video_start(
+    row: segments.StoredSegment, episode: listings.ListedEpisode | listings.SegmentInContext
+) -> int | None:
+    return time_at(row.text, links.video_time_map(row, episode), 0)

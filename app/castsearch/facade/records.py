@@ -105,6 +105,7 @@ class EpisodeInFull(Episode):
     chapters: list[Chapter]
     ads: list[Ad]  # Sponsor reads.
     intro_and_outro: list[Ad]  # What the show repeats in every episode.
+    alignment: Literal["fits", "aligned", "mismatch"] | None  # What came of comparing its transcript with its audio.
 
 
 @dataclass(frozen=True)
@@ -114,6 +115,8 @@ class Segment:
     speaker: str | None
     start: float | None
     end: float | None
+    time_is_estimate: bool  # Whether that of any of its words is.
+    time_margin: float  # How far those may be off.
     text: str
     watch_url: str | None
 

@@ -38,10 +38,11 @@ def segment_clip(archive: Archive, segment_id: int, owner: bool) -> bytes:
         segment = listings.segments_in_context(connection, [segment_id], owner).get(segment_id)
     if segment is None:
         raise NotFound(f"There is no segment {segment_id}.")
-    if segment.start is None or segment.end is None or segment.end <= segment.start:
+    if segment.start is None or segment.end is None or segment.end + segment.margin <= segment.start:
         raise NotFound(f"Segment {segment_id} has no times, so no clip can be cut.")
-    end = min(segment.end, segment.start + LONGEST_CLIP_MS)
-    return episode_clip(archive, segment.episode_id, segment.start, end, owner)
+    start = max(segment.start - segment.margin, 0)
+    end = min(segment.end + segment.margin, start + LONGEST_CLIP_MS)
+    return episode_clip(archive, segment.episode_id, start, end, owner)
 
 
 def _episode(archive: Archive, episode_id: int, owner: bool) -> ListedEpisode:

@@ -64,6 +64,8 @@ class Hit:
     start: float | None
     end: float | None
     match_time: float | None
+    time_is_estimate: bool
+    time_margin: float  # How far `match_time` may be off if it is an estimate, and else 0.
     text: str
     score: float
     highlights: list[Span]

@@ -14,7 +14,7 @@ from castsearch.store import listings
 from castsearch.store.listings import SegmentInContext
 from castsearch.text.words import count_words, locate_words
 from castsearch_ingest.details.videos import watch_url
-from castsearch_ingest.time_map import time_at
+from castsearch_ingest.time_map import margin_at, time_at
 
 _MOST_QUOTED = 6
 _LONGEST_SENTENCE = 40  # Words.
@@ -58,6 +58,7 @@ def _hit(
         window = densest_window(text, highlights, sounds)
         offset = min((start for start, end in sounds or highlights if end > window[0]), default=window[0])
     match_time = time_at(text, segment.time_map, offset) if highlights or offset else segment.start
+    margin = margin_at(segment, offset)
     question = closing_question(before.text) if before else None
     show = ShowRef(segment.show_id, segment.show_title)
     word_offset = segment.word_offset + (count_words(text[:offset]) if match_time is None else 0)
@@ -68,6 +69,8 @@ def _hit(
         start=seconds(segment.start),
         end=seconds(segment.end),
         match_time=seconds(match_time),
+        time_is_estimate=margin > 0,
+        time_margin=margin / 1000,
         text=text,
         score=score,
         highlights=highlights,
@@ -85,7 +88,7 @@ def _hit(
 def _sentence_time(segment: SegmentInContext, offset: int) -> float | None:
     """When the sentence at an offset begins. A word's own time is often only interpolated, and may come too late."""
     start = max((start for start, _ in sentences(segment.text, _LONGEST_SENTENCE) if start <= offset), default=0)
-    return seconds(time_at(segment.text, segment.time_map, start))
+    return seconds(time_at(segment.text, links.video_time_map(segment, segment), start))
 
 
 def _quoted(text: str, spans: list[Span]) -> str:

@@ -9,6 +9,7 @@ import sqlalchemy as sa
 from castsearch.store import archive, corrections, dismissals, episodes
 from castsearch.store.records import SmallInt, column, insert_plain, read_all, table_of
 from castsearch.store.tables import Text
+from castsearch_ingest.time_map import Times, unpack
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +25,9 @@ class StoredSegment:
     continues: bool
     text: str
     time_map: bytes
+    margin: Annotated[int, column(type_=sa.Integer, server_default="0")]  # How far its anchors may be off.
+    source_time_map: bytes | None  # What it came with, once those two have been fitted to our copy of the audio.
+    source_margin: Annotated[int | None, column(type_=sa.Integer)]
 
 
 table = table_of(
@@ -62,8 +66,20 @@ def of_episodes(connection: sa.Connection, episode_ids: Collection[int]) -> dict
     return found
 
 
-def rewrite(connection: sa.Connection, segment_id: int, text: str, time_map: bytes) -> None:
-    connection.execute(table.update().where(table.c.id == segment_id).values(text=text, time_map=time_map))
+def rewrite(connection: sa.Connection, segment_id: int, text: str, time_map: bytes, source: bytes | None) -> None:
+    values = {"text": text, "time_map": time_map, "source_time_map": source}
+    connection.execute(table.update().where(table.c.id == segment_id).values(values))
+
+
+def set_times(connection: sa.Connection, changes: Sequence[tuple[int, Times, Times | None]]) -> None:
+    """Store (segment id, times, the source's times if they are others) for each."""
+    rows = []
+    for segment_id, times, source in changes:
+        anchors, (source_time_map, source_margin) = unpack(times.time_map), source or (None, None)
+        start, end = (anchors[0][1], anchors[-1][1]) if anchors else (None, None)
+        kept = {"source_time_map": source_time_map, "source_margin": source_margin}
+        rows.append({"segment": segment_id, "start": start, "end": end, **times._asdict(), **kept})
+    connection.execute(table.update().where(table.c.id == sa.bindparam("segment")), rows)
 
 
 def rename_speaker(connection: sa.Connection, episode_id: int, old: str, new: str) -> int:

@@ -1,6 +1,7 @@
 """Place ads in a stored transcript, and apply the owner's marks, which outlive a sync and a new transcript."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
@@ -57,6 +58,23 @@ def place_again(connection: Connection, episode_id: int, stretches: Sequence[Str
     ]
     spans = with_marks(parts, spans, ads.marks(connection, [episode_id])[episode_id], episode.transcript_digest)
     ads.save(connection, episode_id, episode.revision, episode.is_private, "", stretches_of(parts, spans))
+
+
+def time_again(connection: Connection, episode_id: int) -> None:
+    """Give an episode's ads, and the marks that were made in its present text, the new times of their words."""
+    episode, parts = existing_episode(connection, episode_id), segments.of_episode(connection, episode_id)
+    marks, stretches = ads.marks(connection, [episode_id])[episode_id], ads.of_episode(connection, episode_id)
+    if not (marks or stretches):
+        return
+    ads.forget(connection, episode_id)
+    sentences = list(_sentences(parts))
+    for mark in marks:
+        chosen = [each for each in sentences if each.lies_in(mark, by_time=False)]
+        if chosen and mark.transcript_digest == episode.transcript_digest:
+            (whole,) = stretches_of(parts, [Span("sponsor", chosen[0].start, chosen[-1].end)])
+            mark = replace(mark, start=whole.start, end=whole.end)
+        ads.add_mark(connection, episode_id, mark)
+    place_again(connection, episode_id, stretches)
 
 
 def with_marks(

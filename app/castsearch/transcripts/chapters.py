@@ -19,6 +19,7 @@ from castsearch.store.episodes import Episode
 from castsearch.store.listings import existing_episode
 from castsearch.text.clock import clock
 from castsearch.text.words import phrases_of
+from castsearch_ingest.alignment.clocks import from_source
 from castsearch_ingest.errors import BadInput, NotFound
 from castsearch_ingest.time_map import LATEST_TIME
 
@@ -40,6 +41,8 @@ class EpisodeOutline:
         parts = segments.of_episode(connection, episode.id)
         self.text = Text(parts) if parts else None
         self.ads = ads.of_episode(connection, episode.id)
+        # A feed's chapters share its transcript's clock. Those of a file describe the audio itself.
+        self._moved_with = parts if episode.transcript_origin == "publisher" else []
         self._found = chapters.of_episode(connection, episode.id) if parts else chapters.Outline()
         edited = chapters.edited(connection, episode.id)
         published = [
@@ -93,8 +96,9 @@ class EpisodeOutline:
         if chapter.word_offset == 0:
             return PlacedChapter(chapter, 0 if text.is_timed else None, Place(0, 0))
         if text.is_timed and chapter.start is not None:
-            is_spoken = chapter.start < max(each.end or 0 for each in text.segments[-2:])
-            return PlacedChapter(chapter, chapter.start, text.sentence_at_time(chapter.start) if is_spoken else None)
+            start = from_source(self._moved_with, chapter.start) if chapter.word_offset is None else chapter.start
+            is_spoken = start < max(each.end or 0 for each in text.segments[-2:])
+            return PlacedChapter(chapter, start, text.sentence_at_time(start) if is_spoken else None)
         if chapter.word_offset is None:
             return PlacedChapter(chapter, chapter.start, None)
         place = text.sentence_at_word(chapter.word_offset)

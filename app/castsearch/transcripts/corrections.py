@@ -54,7 +54,8 @@ def rewrite_segments(connection: Connection, episode_id: int, texts: Mapping[Sto
     """Give some of an episode's segments new text. Their times, topics and ads carry over to the new revision."""
     episode, stretches = existing_episode(connection, episode_id), ads.of_episode(connection, episode_id)
     for segment, text in texts.items():
-        segments.rewrite(connection, segment.id, text, carry_over(segment.time_map, segment.text, text))
+        source = segment.source_time_map and carry_over(segment.source_time_map, segment.text, text)
+        segments.rewrite(connection, segment.id, text, carry_over(segment.time_map, segment.text, text), source)
     words = episode.word_count + sum(count_words(text) - count_words(old.text) for old, text in texts.items())
     mixtures.carry_over(connection, episode.id, episode.revision)
     episodes.update(connection, episode.id, revision=episode.revision + 1, word_count=words)

@@ -18,7 +18,7 @@ from castsearch.transcripts.speakers import apply_speaker_edits
 from castsearch_ingest.segments import Segment
 
 PASSAGE_WORDS = 60
-_COPIED = ("text", "speaker", "start", "end", "time_map", "continues")
+_COPIED = ("text", "speaker", "start", "end", "time_map", "continues", "margin")
 
 Origin = Literal["publisher", "file", "speech"]
 

@@ -36,13 +36,23 @@ export function choose(line, time = null, parameters = {}) {
 
 function aimTools(tools, line, own) {
   const { id, start, end } = line.dataset;
-  aimPlay(own.searchParams.get("t"), start, end);
+  const [margin] = marginsOf(line);
+  aimPlay(own.searchParams.get("t"), ...(margin ? widened(Number(start), Number(end), margin) : [start, end]));
   const root = document.documentElement.dataset.root;
   $("[data-clip]", tools)?.setAttribute("href", `${root}api/v1/segments/${id}/audio`);
   $("[data-similar]", tools)?.setAttribute("href", `${root}segments/${id}/similar`);
   $("[data-correct]", tools)?.setAttribute("href", $("a", line).href.replace("#", "&correct=1#"));
   aimWatch(own.searchParams.get("t"));
   aimMark(...(line.dataset.words?.split(",") ?? [start, end]));
+}
+
+/** How far the times of a line's edges, and of its words, may be off because they are estimates. */
+function marginsOf(line) {
+  return (line.dataset.margins ?? "0,0").split(",").map(Number);
+}
+
+function widened(start, end, margin) {
+  return [Math.max(start - margin, 0).toFixed(2), (end + margin).toFixed(2)];
 }
 
 function aimPlay(onwardFrom, start, end) {
@@ -55,7 +65,7 @@ function aimPlay(onwardFrom, start, end) {
 /** The video at a time, as a label and an address, if the episode has one. */
 function watchAt(time) {
   const link = $("[data-tools] [data-watch]");
-  const second = Math.floor(time ?? 0);
+  const second = Math.floor(Math.max(Number(time ?? 0) + Number($("#moment")?.dataset.videoShift ?? 0), 0));
   return link && { link, label: `Watch at ${clock(second)}`, href: link.href.replace(/t=\d+s$/, `t=${second}s`) };
 }
 
@@ -151,8 +161,10 @@ function quote(pieces, isSelected) {
   const [clip, end] = [$("[data-clip]"), timeAt(last.line, last.offset + last.text.length, "end")];
   aimWatch(start);
   aimMark(start.toFixed(2), end.toFixed(2));
-  aimPlay(start, start, end + CLIP_MARGIN);
-  if (clip) clip.href = `${clip.dataset.clip}?start=${Math.max(start - CLIP_MARGIN, 0).toFixed(2)}&end=${(end + CLIP_MARGIN).toFixed(2)}`;
+  const margin = Math.max(marginsOf(first.line)[1], marginsOf(last.line)[1]);
+  const [from, until] = widened(start, end, CLIP_MARGIN + margin);
+  aimPlay(...(margin ? [from, from, until] : [start, start, end + CLIP_MARGIN]));
+  if (clip) clip.href = `${clip.dataset.clip}?start=${from}&end=${until}`;
 }
 
 /** The tools follow the selection, and go back to the whole line when it is cleared. */

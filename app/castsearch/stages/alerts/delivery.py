@@ -52,7 +52,7 @@ def send_trial(settings: Settings, alert: StoredAlert) -> None:
 
 
 def _quotation(hit: Hit, origin: str) -> str:
-    at = None if hit.match_time is None else f"at {clock(hit.match_time)}"
+    at = None if hit.match_time is None else f"at {'about ' * hit.time_is_estimate}{clock(hit.match_time)}"
     source = ", ".join(filter(None, (hit.speaker, hit.episode.title, hit.episode.show.title, at)))
     return _PING.sub("@\u2060", f"“{hit.snippet.text}”\n— {source}") + f"\n{origin}{hit.url}"
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from castsearch.store import episodes, listings, shows
-from castsearch.store.derived import spans
+from castsearch.store.derived import alignments, spans
 from castsearch.store.records import read_all
 from castsearch.store.tables import BigInt, Text, metadata
 
@@ -78,6 +78,20 @@ def waiting_for_transcription(connection: sa.Connection, episode_id: int | None 
     return read_all(Recording, connection.execute(chosen.order_by(*_NEWEST_FIRST)))
 
 
+def waiting_for_alignment(connection: sa.Connection, episode_id: int | None = None) -> list[Recording]:
+    """Those whose audio we hold, and whose transcript has yet to be checked or aligned. The quick checks come first."""
+    chosen = _EPISODES.where(_PRESENT, ~_WAITING, table.c.duration.is_not(None), alignments.UNSETTLED)
+    if episode_id is not None:
+        chosen = chosen.where(_episode.id == episode_id)
+    return read_all(Recording, connection.execute(chosen.order_by(alignments.TO_ALIGN, *_NEWEST_FIRST)))
+
+
+def new_to_alignment(connection: sa.Connection) -> list[int]:
+    """Those of `waiting_for_alignment` whose transcript or audio has not been looked at."""
+    chosen = _EPISODES.where(_PRESENT, ~_WAITING, table.c.duration.is_not(None), alignments.UNOPENED)
+    return list(connection.scalars(chosen.with_only_columns(_episode.id).order_by(*_NEWEST_FIRST)))
+
+
 def waiting_ids(connection: sa.Connection) -> list[int]:
     """Whether or not their audio has been saved yet."""
     has_audio = _episode.has_recording | _episode.audio_path.is_not(None) | _episode.audio_url.is_not(None)
@@ -101,6 +115,7 @@ def save(connection: sa.Connection, episode_id: int, duration: int, source_stamp
         if earlier.duration != duration and earlier.transcript_origin == "speech":  # Our times no longer fit.
             episodes.update(connection, episode_id, transcribe_again=True)
     spans.forget(connection, episode_id)
+    alignments.mark_stale(connection, episode_id)
     episodes.update(connection, episode_id, has_recording=True, duration=duration)
 
 
@@ -124,4 +139,5 @@ def note_detected_language(connection: sa.Connection, episode_id: int, language:
 def forget(connection: sa.Connection, episode_id: int) -> None:
     connection.execute(table.delete().where(table.c.episode_id == episode_id))
     spans.forget(connection, episode_id)
+    alignments.mark_stale(connection, episode_id)
     episodes.update(connection, episode_id, has_recording=False)

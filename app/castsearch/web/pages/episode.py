@@ -16,6 +16,7 @@ from castsearch.web.answers import Id
 from castsearch.web.rendering.quotation import distance_to, find_quotation
 from castsearch.web.rendering.templates import PageRouter, render
 from castsearch.web.rendering.transcript import folds_of, line_at, line_holding, lines_of, speakers_of
+from castsearch_ingest.alignment.clocks import from_old_link
 
 router = PageRouter()
 
@@ -42,13 +43,16 @@ def episode_page(
         read_time(t) if t else None,
     )
     episode, matches = transcript.episode, transcript.finds.matches
+    if time is not None and episode.alignment == "aligned":
+        time = from_old_link(transcript.segments, round(1000 * time)) / 1000
     quotation = find_quotation(transcript.segments, quote.strip(), length, time, w) if quote.strip() else None
     positions = {segment.id: segment.position for segment in transcript.segments}
     headings, quoted = defaultdict(list), quotation.spans if quotation else []
     for chapter in episode.chapters:
         if chapter.segment_id in positions:
             headings[positions[chapter.segment_id], chapter.text_offset or 0].append(chapter)
-    lines = lines_of(base_path, transcript.segments, matches, quoted, transcript.colours, transcript.ads, headings)
+    parts, shifts = transcript.segments, transcript.video_shifts
+    lines = lines_of(base_path, parts, matches, quoted, transcript.colours, transcript.ads, headings, shifts)
     moment, matched = line_at(lines, time, w), [line_holding(lines, at, start) for at, (start, _) in matches]
     quoting = [line_holding(lines, at, offset) for at, (start, end) in quoted for offset in (start, end - 1)]
     if quotation:
@@ -69,6 +73,7 @@ def episode_page(
         open_ads={line.ad for line in (*matched, *quoting, moment) if line},
         first_lines=[line for line in lines if not line.offset],
         timed=any(line.start is not None for line in lines),
+        estimated_share=sum(line.word_margin > 0 for line in lines) / max(len(lines), 1),
         moment=moment,
         time=time if time is not None or moment is None else moment.start,
         q=q,

@@ -30,6 +30,7 @@ _COLUMNS = (
     "text",
     "url",
     "watch_url",
+    "time_margin",
 )
 
 
@@ -41,6 +42,7 @@ def search_as_csv(request: Request, archive: Anyone, asked: Searching) -> Respon
             *(hit.episode.show.title, hit.episode.title, hit.episode.published, hit.speaker),
             *(hit.start, hit.end, hit.match_time, hit.score),
             *("; ".join(reason.text for reason in hit.reasons), hit.text, origin + hit.url, hit.watch_url),
+            hit.time_margin,
         )
         for hit in archive.every_hit(asked)
     )
@@ -54,14 +56,16 @@ def search_as_feed(request: Request, archive: Anyone, asked: Searching) -> Respo
     answer = archive.answer(replace(newest, ads=bool(asked.ads), counts=True))
     hits, ads_left_out = answer.hits, answer.counts.ads if answer.counts and not asked.ads else 0
     added = archive.transcripts_added({hit.episode.id for hit in hits})
-    entries = {hit.url: (hit, added.get(hit.episode.id, _NEVER)) for hit in hits}
+    entries = {
+        key: (hit, added.get(hit.episode.id, _NEVER)) for key, hit in zip(archive.feed_ids(hits), hits, strict=True)
+    }
     updated = max(added.values(), default=_NEVER)
     return render_xml(
         request,
         "search.atom",
         "application/atom+xml",
         asked=asked,
-        entries=entries.values(),
+        entries=entries.items(),
         updated=updated,
         ads_left_out=ads_left_out,
     )

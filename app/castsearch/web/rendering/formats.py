@@ -105,7 +105,13 @@ def marked(text: str, spans: Sequence[Span]) -> Markup:
 
 def play_from(hit: Hit) -> float:
     """Just before the match, so that its first word is heard whole and in its sentence."""
-    return round(max(hit.start or 0.0, (hit.match_time or 0.0) - _LEAD_IN_SECONDS), 3)
+    time = hit.match_time or 0.0
+    return round(max(min(max(hit.start or 0.0, time - _LEAD_IN_SECONDS), time - hit.time_margin), 0.0), 3)
+
+
+def play_until(hit: Hit) -> float:
+    """The end of its segment, unless an estimate leaves room for the match to come later."""
+    return round(max(hit.end or 0.0, (hit.match_time or 0.0) + hit.time_margin), 3)
 
 
 def finding(hit: Hit) -> str:
@@ -140,7 +146,7 @@ def speaker_path(name: str) -> str:
     return f"/speakers/{quote(name, safe='', errors='replace')}"
 
 
-_FOR_NUMBERS = (clock, counted, date, date_beside, day, duration, percent, play_from, roughly, tally)
+_FOR_NUMBERS = (clock, counted, date, date_beside, day, duration, percent, play_from, play_until, roughly, tally)
 FILTERS = {
     each.__name__: each for each in (*_FOR_NUMBERS, finding, host, marked, on_the_web, is_name, speaker_path, with_code)
 }

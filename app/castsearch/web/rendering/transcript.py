@@ -18,7 +18,7 @@ from castsearch.store.segments import StoredSegment
 from castsearch.text.clock import clock
 from castsearch.text.words import count_words
 from castsearch.web.rendering.formats import Tagged, wrapped
-from castsearch_ingest.time_map import interpolate, pack, unpack
+from castsearch_ingest.time_map import interpolate, margin_at, pack, unpack, widest_margin
 
 
 class Line(NamedTuple):
@@ -33,6 +33,9 @@ class Line(NamedTuple):
     opens_turn: bool
     start: float | None
     end: float | None
+    edge_margin: float  # How far those two may be off,
+    word_margin: float  # and its words.
+    video_shift: float
     label: str  # Its time, or else its segment's number.
     url: str
     text: str  # Of the whole segment.
@@ -49,6 +52,7 @@ def lines_of(
     colours: Mapping[int, list[ColouredWord]],
     ads: Sequence[Stretch] = (),
     cuts: Iterable[tuple[int, int]] = (),
+    video_shifts: Mapping[int, float] | None = None,
 ) -> list[Line]:
     """All but `ads` name a segment by its position. A line starts at each cut's character offset."""
     tags, lines = _tags(matches, quoted, colours), list[Line]()
@@ -57,9 +61,11 @@ def lines_of(
     for position, offset in (*cuts, *(place for start, end, _ in bounds for place in (start, end))):
         offsets[position].add(offset)
     for position, whole in enumerate(segments):
+        video_shift = video_shifts.get(position, 0) if video_shifts else 0
         for offset, row in _pieces(whole, offsets[position]) if position in offsets else [(0, whole)]:
             ad = next((ad for first, beyond, ad in bounds if first <= (position, offset) < beyond), None)
             start, end = seconds(row.start), seconds(row.end)
+            edge_margin, word_margin = row.margin / 1000, widest_margin(row) / 1000
             opens_turn = (row.speaker, ad) != ((lines[-1].speaker, lines[-1].ad) if lines else (None, None))
             # Only numbers and base64, so nothing needs escaping. By the time map, the page follows each word.
             attributes = f'class="{"line turn" if opens_turn else "line"}" data-id="{row.id}"'
@@ -69,6 +75,8 @@ def lines_of(
             else:
                 attributes += f' data-start="{start}" data-end="{end}"'
                 attributes += f' data-times="{base64.b64encode(row.time_map).decode()}"'
+                attributes += f' data-margins="{edge_margin},{word_margin}"' if word_margin else ""
+                attributes += f' data-video-shift="{video_shift}"' if video_shift else ""
             own = [
                 (max(first - offset, 0), beyond - offset, opening, closing)
                 for first, beyond, opening, closing in tags.get(position, ())
@@ -85,7 +93,10 @@ def lines_of(
                     opens_turn=opens_turn,
                     start=start,
                     end=end,
-                    label=str(position + 1) if start is None else clock(start),
+                    edge_margin=edge_margin,
+                    word_margin=word_margin,
+                    video_shift=video_shift,
+                    label=str(position + 1) if start is None else "~" * bool(edge_margin) + clock(start),
                     url=links.moment_url(base_path, row.episode_id, row.start, row.word_offset),
                     text=whole.text,
                     html=wrapped(row.text, own) if own else escape(row.text),
@@ -106,7 +117,9 @@ def _pieces(segment: StoredSegment, offsets: Iterable[int]) -> Iterator[tuple[in
         if anchors:
             start, end = interpolate(anchors, first), interpolate(anchors, beyond)
             inner = [(at - first, time) for at, time in anchors if first < at < first + len(piece.text)]
-            piece = replace(piece, start=start, end=end, time_map=pack([(0, start), *inner, (len(piece.text), end)]))
+            time_map = pack([(0, start), *inner, (len(piece.text), end)])
+            margin = max(margin_at(segment, first), margin_at(segment, beyond))
+            piece = replace(piece, start=start, end=end, time_map=time_map, margin=margin)
         yield first, piece
 
 
