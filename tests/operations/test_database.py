@@ -213,7 +213,7 @@ def test_the_servers_time_limits_end_neither_a_lock_nor_a_wait_for_one_nor_a_lon
 
 
 @pytest.mark.only_on("postgresql")
-def test_a_busy_process_stays_within_twelve_connections_and_keeps_four(environment):
+def test_a_busy_process_reuses_twelve_connections_and_then_keeps_four_at_most(environment, monkeypatch):
     sessions = sa.text("SELECT count(*) FROM pg_stat_activity WHERE datname = current_database()")
     with configure(environment) as database, ThreadPoolExecutor(30) as threads:
 
@@ -222,7 +222,12 @@ def test_a_busy_process_stays_within_twelve_connections_and_keeps_four(environme
                 connection.execute(sa.select(sa.func.pg_sleep(seconds)))
                 return connection.scalar(sessions)
 
-        assert max(threads.map(count, [0.1] * 30)) <= 12
+        opened = []
+        sa.event.listen(database.engine, "connect", lambda *_: opened.append(1))
+        for _ in range(2):
+            assert 4 < max(threads.map(count, [0.1] * 30)) <= 12
+        assert len(opened) <= 12
+        monkeypatch.setattr("castsearch.store.database._CALM_SECONDS", 0)
         until(lambda: count(0) <= 4)
 
 

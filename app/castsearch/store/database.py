@@ -31,6 +31,7 @@ _LIMITS_ON_TRANSACTIONS = ["idle_in_transaction_session_timeout", "transaction_t
 _LIMITS_ON_LOCKS = ["idle_session_timeout", "lock_timeout", "statement_timeout"]
 _LIFT = "SELECT set_config(name, '0', false) FROM pg_settings WHERE name = ANY(%s)"  # Older servers lack some.
 _KEPT_CONNECTIONS, _MOST_CONNECTIONS = 4, 12  # For each process. PostgreSQL allows 100 in all by default.
+_CALM_SECONDS = 5
 _SERVER_IS_FULL = ("too many clients", "too many connections", "connection slots")  # libpq gives no code for it.
 _FULL_PATIENCE_SECONDS = 20
 _LOCK_HOLDERS = sa.text("SELECT pid FROM pg_locks WHERE locktype = 'advisory' AND granted")
@@ -132,7 +133,7 @@ def _create_engine(address: str) -> sa.Engine:
     try:
         url = sa.make_url(address).set(drivername="postgresql+psycopg")
         url = url.set(query={**_LIBPQ_OPTIONS, **url.query})
-        sizes = {"pool_size": _KEPT_CONNECTIONS, "max_overflow": _MOST_CONNECTIONS - _KEPT_CONNECTIONS}
+        sizes = {"pool_size": _MOST_CONNECTIONS, "max_overflow": 0}
         engine = sa.create_engine(url, pool_pre_ping=True, hide_parameters=True, **sizes)
     except ModuleNotFoundError as error:
         raise BadInput("PostgreSQL needs the `postgres` extra: pip install '.[postgres]'") from error
@@ -140,11 +141,29 @@ def _create_engine(address: str) -> sa.Engine:
         raise BadInput("CASTSEARCH_DATABASE_URL is not a valid address") from error
     sa.event.listen(engine, "do_connect", _connect_patiently)
     sa.event.listen(engine, "connect", _prepare_postgresql)
+    _shrink_when_calm(engine)
     return engine
 
 
+def _shrink_when_calm(engine: sa.Engine) -> None:
+    """Close a rush's connections once it is over. The pool's own overflow would reopen them all through it."""
+    last_busy = 0.0
+
+    @sa.event.listens_for(engine, "checkin")
+    def returned(connection: object, record: Any) -> None:
+        nonlocal last_busy
+        pool: Any = engine.pool
+        in_use = pool.checkedout()  # This one too.
+        if in_use > _KEPT_CONNECTIONS:
+            last_busy = time.monotonic()
+        elif in_use == 1 and pool.checkedin() >= _KEPT_CONNECTIONS and time.monotonic() - last_busy > _CALM_SECONDS:
+            engine.dispose()
+            if connection:  # It would go back to the pool that has just been dropped.
+                record.close()
+
+
 def _connect_patiently(dialect: Any, _record: object, arguments: list[Any], options: dict[str, Any]) -> Any:
-    """Wait for a server that has no connection free. Busy processes give theirs back within moments."""
+    """Wait for a server that has no connection free. Other processes give theirs back when a rush is over."""
     deadline = time.monotonic() + _FULL_PATIENCE_SECONDS
     while True:
         try:
