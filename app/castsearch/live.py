@@ -49,7 +49,7 @@ class LiveSearch:
         self._encoder_name: str | None = None  # None until there are vectors to compare a query with.
         self._serving = False
         self._suspect = self._damaged = False
-        self._next_check = 0.0
+        self._next_check = self._files_seen = 0.0
         self._refuse_visitors_from = math.inf
 
     def snapshot(self, owner: bool) -> Snapshot:
@@ -72,10 +72,11 @@ class LiveSearch:
     def refresh(self, *, wait: bool = True, audiences: tuple[bool, ...] = (False, True)) -> None:
         """Take new snapshots. With `wait`, they hold every change so far, even if another process is indexing."""
         with self._refreshing:
-            with self._database.read() as connection:
+            with self._database.connect() as connection:
                 about = archive.get(connection)
             has_all = self._snapshots.keys() >= set(audiences)
-            if has_all and all(self._is_current(each, about) for each in self._snapshots.values()):
+            is_current = has_all and all(self._is_current(each, about) for each in self._snapshots.values())
+            if is_current and self._files_are_untouched():
                 return
             if self._serving and self._holds_withdrawn_text():
                 self._refuse_visitors_from = min(self._refuse_visitors_from, time.monotonic() + _GRACE_SECONDS)
@@ -163,10 +164,18 @@ class LiveSearch:
 
     def _is_current(self, snapshot: Snapshot, about: ArchiveState) -> bool:
         manifest = snapshot.catalog.manifest
-        if manifest.archive_uid != about.uid or not seal.is_untouched(snapshot.catalog.files):
+        if manifest.archive_uid != about.uid:
             return False
         lacks_encoder = snapshot.encoder is not self._encoder.get(self._encoder_name)
         return snapshot.change == about.last_change <= manifest.position[0] and not lacks_encoder
+
+    def _files_are_untouched(self) -> bool:
+        """Look at the files only as often as a server does, since that takes longer than a search."""
+        if time.monotonic() >= self._files_seen + _POLL_SECONDS:
+            if not all(map(seal.is_untouched, {each.catalog.files for each in self._snapshots.values()})):
+                return False
+            self._files_seen = time.monotonic()
+        return True
 
     def _take_all(self, current: list[Cache], audiences: tuple[bool, ...]) -> None:
         taken: dict[bool, Snapshot] = {}

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import sqlalchemy as sa
 
-from castsearch.store.records import column, read_all, table_of
+from castsearch.store.records import Lookup, column, table_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +20,7 @@ class ArchiveState:
 
 
 table = table_of("archive", ArchiveState)
+_STATE = Lookup(ArchiveState, table.select())
 _ADVANCE = {
     name: table.update().values({name: table.c[name] + sa.bindparam("step")}).returning(table.c[name])
     for name in ("last_change", "last_segment_id")
@@ -32,7 +33,7 @@ def create_if_missing(connection: sa.Connection) -> None:
 
 
 def get(connection: sa.Connection) -> ArchiveState:
-    return read_all(ArchiveState, connection.execute(table.select()))[0]
+    return _STATE(connection)[0]
 
 
 def succeed(connection: sa.Connection, other: ArchiveState) -> None:

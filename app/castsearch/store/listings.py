@@ -9,7 +9,7 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from castsearch.store import episodes, segments, shows
-from castsearch.store.records import read_all, read_first
+from castsearch.store.records import Lookup, read_all, read_first
 from castsearch.store.tables import Moment
 from castsearch_ingest.errors import NotFound
 
@@ -149,18 +149,17 @@ def show_titles(connection: sa.Connection, owner: bool) -> dict[int, str]:
 
 
 @cache
-def _segments_in_context(owner: bool) -> sa.Select:
+def _segments_in_context(owner: bool) -> Lookup[SegmentInContext]:
     about = (_episode.title, _episode.published, _episode.show_id, _show.title.label("show_title"), *_PLAYBACK)
     chosen = segments.STORED.add_columns(*about).select_from(segments.table.join(_WITH_SHOW))
-    return chosen.where(_segment.id.in_(sa.bindparam("ids", expanding=True)), visible(owner))
+    return Lookup(SegmentInContext, chosen.where(_segment.id.in_([Lookup.IDS]), visible(owner)))
 
 
 def segments_in_context(
     connection: sa.Connection, segment_ids: Collection[int], owner: bool
 ) -> dict[int, SegmentInContext]:
     """Segments with their episode and show. An index may lag a moment behind, so visibility is checked again here."""
-    found = read_all(SegmentInContext, connection.execute(_segments_in_context(owner), {"ids": list(segment_ids)}))
-    return {segment.id: segment for segment in found}
+    return {segment.id: segment for segment in _segments_in_context(owner)(connection, segment_ids)}
 
 
 def changed_episodes(connection: sa.Connection, after: int, owner: bool) -> list[ChangedEpisode]:

@@ -1,10 +1,11 @@
 """Typed records: a table is declared by the dataclass of its rows, and queries return dataclasses."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime
+from functools import lru_cache
 from itertools import starmap
 from types import UnionType
-from typing import Annotated, Any, TypeVar, get_args, get_origin
+from typing import Annotated, Any, Generic, TypeVar, get_args, get_origin
 
 import sqlalchemy as sa
 
@@ -35,7 +36,7 @@ def table_of(name: str, record: type, *constraints: Any, **options: Any) -> sa.T
 
 def insert_plain(connection: sa.Connection, table: sa.Table, columns: Mapping[str, Sequence[Any]]) -> None:
     """Insert rows that are given as columns of numbers, bytes and text, several times faster than `table.insert()`."""
-    quote, mark = connection.dialect.identifier_preparer.quote, "?" if connection.dialect.name == "sqlite" else "%s"
+    quote, mark = connection.dialect.identifier_preparer.quote, _mark(connection.dialect)
     values = (map(storable, each) if isinstance(table.c[name].type, Text) else each for name, each in columns.items())
     statement = (
         f"INSERT INTO {table.name} ({', '.join(map(quote, columns))}) VALUES ({', '.join([mark] * len(columns))})"
@@ -52,3 +53,40 @@ def read_all(record: type[Record], result: sa.Result) -> list[Record]:
 
 def read_first(record: type[Record], result: sa.Result) -> Record | None:
     return next(iter(read_all(record, result)), None)
+
+
+class Lookup(Generic[Record]):
+    """A query that every search runs. It goes straight to the driver, which takes a third of SQLAlchemy's time."""
+
+    IDS = sa.literal_column("{ids}", BigInt)  # For `in_([Lookup.IDS])`. The query has no other parameter.
+
+    def __init__(self, record: type[Record], chosen: sa.Select) -> None:
+        self._record = record
+        self._chosen = chosen.with_only_columns(*chosen.selected_columns[vars(record)["__match_args__"]])
+        self._compiled = lru_cache(maxsize=4)(self._compile)
+
+    def __call__(self, connection: sa.Connection, ids: Collection[int] = ()) -> list[Record]:
+        dialect, driver = connection.dialect, connection.connection.driver_connection
+        statement, conversions = self._compiled(dialect)
+        statement = statement.format(ids=", ".join([_mark(dialect)] * len(ids)) or "NULL")
+        try:
+            rows = list(map(list, driver.execute(statement, [*ids]).fetchall()))  # type: ignore[union-attr]
+        except dialect.loaded_dbapi.Error as error:
+            if dialect.is_disconnect(error, connection.connection, None):
+                connection.invalidate(error)
+            raise sa.exc.DBAPIError.instance(statement, None, error, dialect.loaded_dbapi.Error) from error
+        for row in rows:
+            for at, convert in conversions:
+                row[at] = convert(row[at])
+        return list(starmap(self._record, rows))
+
+    def _compile(self, dialect: sa.Dialect) -> tuple[str, list[tuple[int, Any]]]:
+        """Return the SQL, and what converts each column that the driver does not give in its field's type."""
+        types = (each.type.dialect_impl(dialect) for each in self._chosen.selected_columns)
+        conversions = enumerate(each.result_processor(dialect, None) for each in types)
+        return str(self._chosen.compile(dialect=dialect)), [(at, convert) for at, convert in conversions if convert]
+
+
+def _mark(dialect: sa.Dialect) -> str:
+    """Return what stands for a parameter in the driver's own SQL."""
+    return "?" if dialect.name == "sqlite" else "%s"
