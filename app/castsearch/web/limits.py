@@ -6,6 +6,7 @@ Each web process counts for itself.
 import contextlib
 import ipaddress
 import math
+import os
 import time
 from collections.abc import AsyncIterator, Callable, Iterator
 from functools import cached_property
@@ -27,6 +28,8 @@ LARGEST_BODY = 8 * 2**20
 _VISITORS_BODIES, _SMALL_BODY = 2 * LARGEST_BODY, 2**16
 AT_ONCE = {"work": 2, "stream": 4}  # For all visitors together, and as many again for the owner.
 _MOST_WAITING, _LONGEST_WAIT_SECONDS = 100, 60
+# More would only fight for the interpreter and the processor's caches, and finish in no particular order.
+_SEARCHES_AT_ONCE = (os.cpu_count() or 1) + 2
 
 
 class Rates:
@@ -39,6 +42,7 @@ class Rates:
             "search": settings.searches_per_minute,
         }
         self._slots = {(kind, owner): anyio.Semaphore(n) for kind, n in AT_ONCE.items() for owner in (False, True)}
+        self.searches = anyio.Semaphore(_SEARCHES_AT_ONCE, fast_acquire=True)
         self.unread = {owner: UnreadDownloads() for owner in (False, True)}
 
     @contextlib.asynccontextmanager
@@ -107,6 +111,12 @@ def in_turn(kind: str, scope: Literal["function", "request"], when: Callable[[Re
     return Depends(hold, scope=scope)
 
 
+async def _wait_to_search(request: Request) -> AsyncIterator[None]:
+    async with request.app.state.rates.searches:
+        yield
+
+
+QUEUED = Depends(_wait_to_search, scope="function")  # First come, first served, and none is refused.
 COSTLY = in_turn("work", "function")
 STREAM = in_turn("stream", "request")
 SIGN_IN = _limit("sign-in", spares_owner=False)

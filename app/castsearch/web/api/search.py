@@ -16,7 +16,7 @@ from castsearch.web.search_parameters import Searching
 router = APIRouter(tags=["Search"])
 
 
-@router.get("/search", response_model=SearchAnswer, dependencies=[limits.SEARCH])
+@router.get("/search", response_model=SearchAnswer, dependencies=[limits.SEARCH, limits.QUEUED])
 def search(
     archive: Anyone,
     request: Searching,

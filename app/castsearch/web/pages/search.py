@@ -24,7 +24,7 @@ from castsearch.web.rendering.templates import PageRouter, render
 from castsearch.web.search_parameters import Searching
 from castsearch_ingest.errors import BadInput
 
-router = PageRouter(dependencies=[limits.SEARCH])
+router = PageRouter(dependencies=[limits.SEARCH, limits.QUEUED])
 
 _RELATED_TERMS = 6
 _SIMILAR_SEGMENTS = 20
