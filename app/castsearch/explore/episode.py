@@ -83,7 +83,8 @@ def _apart(spans: list[Span]) -> list[Span]:
 
 def query_finding(text: str, highlights: Sequence[Span]) -> str:
     """Write a query for what a hit has highlighted. What was typed may be misspelt, or said whole only elsewhere."""
-    said = (parse_query(text[start:end][:_LONGEST_HIGHLIGHT]).text for start, end in highlights)
+    marked = dict.fromkeys(text[start:end][:_LONGEST_HIGHLIGHT] for start, end in highlights)
+    said = (each if each.isalpha() else parse_query(each).text for each in marked)
     pieces = list({each.lower(): each for each in said}.values())[:_MOST_HIGHLIGHTS]
     if len(pieces) == 1 and pieces[0].replace(" ", "").isalnum():
         return pieces[0]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from functools import cached_property
+from itertools import pairwise, starmap
 
 import numpy as np
 
@@ -58,21 +59,26 @@ class AdTokens:
         """The rows that hold any of an ad."""
         return np.flatnonzero(self.row_lengths)
 
-    def rows_with(self, words: Iterable[int]) -> np.ndarray:
-        """Return those of `rows` that have any of these words, in or out of their ad."""
-        known, rows = self._words_and_rows
-        wanted = np.fromiter(words, known.dtype)
-        bounds = zip(np.searchsorted(known, wanted), np.searchsorted(known, wanted, "right"), strict=True)
-        return np.unique(
-            np.concatenate([rows[:0], *(rows[first:beyond] for first, beyond in bounds if first < beyond)])
-        )
+    def rows_with(self, groups: Iterable[Iterable[int]]) -> np.ndarray:
+        """Return those of `rows` that have a word of every group, in or out of their ad."""
+        (owners, bounds), has_all = self._rows_by_word, np.ones(len(self.rows), bool)
+        for words in groups:
+            has_any = np.zeros(len(self.rows), bool)
+            for word in words:
+                if word in bounds:
+                    has_any[owners[bounds[word]]] = True
+            has_all &= has_any
+        return self.rows[has_all]
 
     @cached_property
-    def _words_and_rows(self) -> tuple[np.ndarray, np.ndarray]:
+    def _rows_by_word(self) -> tuple[np.ndarray, dict[int, slice]]:
+        """Indexes into `rows`, ordered by the words that they have; and each word's part of them."""
         places, owners = self._catalog.places_of(self.rows), self._catalog.owners_of(self.rows)
-        pairs = np.sort(self._catalog.tokens[places].astype(np.int64) << 32 | self.rows[owners])
+        pairs = np.sort(self._catalog.tokens[places].astype(np.int64) << 32 | owners)
         pairs = pairs[np.diff(pairs, prepend=-1) > 0]
-        return pairs >> 32, pairs & 0xFFFF_FFFF
+        words, firsts = np.unique(pairs >> 32, return_index=True)
+        parts = starmap(slice, pairwise([*firsts.tolist(), len(pairs)]))
+        return pairs & 0xFFFF_FFFF, dict(zip(words.tolist(), parts, strict=True))
 
     def speech_between(self, start: int, end: int) -> list[np.ndarray]:
         """Return the runs of the catalog's tokens, within an episode's bounds, that lie outside ads."""

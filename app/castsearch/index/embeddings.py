@@ -7,7 +7,7 @@ import numpy as np
 
 from castsearch.encoders.calibration import Calibration
 from castsearch.index.catalog import Catalog
-from castsearch.index.kernels import cosines, sign_distances
+from castsearch.index.kernels import cosines, shortlist, sign_distances
 from castsearch.store.derived.vectors import StoredVectors
 
 _SHORTLIST_FACTOR = 12
@@ -19,7 +19,7 @@ class VectorSpace:
     calibration: Calibration
     vectors: np.ndarray  # int8 (passages, dimensions)
     scales: np.ndarray  # One over each vector's length; zero where there is none yet.
-    signs: np.ndarray  # One bit a dimension, as uint64: an eighth of the memory to scan.
+    signs: np.ndarray  # uint64 (dimensions / 64, passages). One bit a dimension is an eighth of the memory to scan.
 
     def similarities(self, query: np.ndarray, passages: np.ndarray) -> np.ndarray:
         """Return calibrated cosines, and 0 for a passage that has no vector yet."""
@@ -34,11 +34,10 @@ class VectorSpace:
 
     def nearest(self, query: np.ndarray, entries: np.ndarray, most: int) -> np.ndarray:
         """Return the passages closest to a unit vector, among these episodes."""
-        allowed = np.repeat(entries, self.catalog.entries["passages"]) & (self.scales > 0)
         (signs,) = _signs(self.calibration.centred(query)[None])
-        distances, radius = sign_distances(self.signs, signs, allowed, most * _SHORTLIST_FACTOR)
-        shortlist = np.flatnonzero(distances <= radius)
-        return shortlist[np.argsort(-self.similarities(query, shortlist), kind="stable")[:most]]
+        stretches = (self.catalog.entries[name][entries] for name in ("first_passage", "passages"))
+        near = shortlist(sign_distances(self.signs, signs), self.scales, *stretches, most * _SHORTLIST_FACTOR)
+        return near[np.argsort(-self.similarities(query, near), kind="stable")[:most]]
 
 
 def with_vectors(
@@ -48,8 +47,8 @@ def with_vectors(
     space = earlier
     if earlier and earlier.catalog is not catalog:
         space = _empty(catalog, calibration, earlier.vectors.shape[1])
-        for name in ("vectors", "scales", "signs"):
-            getattr(space, name)[: len(earlier.scales)] = getattr(earlier, name)
+        kept = slice(len(earlier.scales))
+        space.vectors[kept], space.scales[kept], space.signs[:, kept] = earlier.vectors, earlier.scales, earlier.signs
     for each in stored:
         entry = catalog.entry_of_episode.get(each.episode_id)
         if entry is None or catalog.entries["revision"][entry] != each.revision:
@@ -60,14 +59,14 @@ def with_vectors(
         lengths, own = np.sqrt(np.einsum("ij,ij->i", vectors, vectors, dtype=np.int32)), slice(first, first + count)
         centre = calibration.passage_centre
         space.vectors[own] = vectors
-        space.signs[own] = _signs(vectors if centre is None else vectors - lengths[:, None] * centre)
+        space.signs[:, own] = _signs(vectors if centre is None else vectors - lengths[:, None] * centre).T
         space.scales[own] = 1 / lengths
     return space
 
 
 def _empty(catalog: Catalog, calibration: Calibration, dimensions: int) -> VectorSpace:
     count = catalog.passage_count
-    vectors, signs = np.zeros((count, dimensions), np.int8), np.zeros((count, dimensions // 64), np.uint64)
+    vectors, signs = np.zeros((count, dimensions), np.int8), np.zeros((dimensions // 64, count), np.uint64)
     return VectorSpace(catalog, calibration, vectors, np.zeros(count, np.float32), signs)
 
 

@@ -8,6 +8,7 @@ from numba.extending import intrinsic
 from castsearch.compiling import compiler
 
 kernel = compiler(fastmath=True)
+_BLOCK = 2048  # Distances, which then stay in the nearest cache.
 
 
 def _count_ones(_: Any, bits: Any) -> Any:
@@ -19,21 +20,33 @@ ones: Any = intrinsic(_count_ones)
 
 
 @kernel
-def sign_distances(signs: np.ndarray, query: np.ndarray, allowed: np.ndarray, most: int) -> tuple[np.ndarray, int]:
-    """In how many bits each row differs from the query, and the distance within which `most` allowed rows lie."""
-    beyond = signs.shape[1] * 64 + 1
-    distances, tally = np.empty(len(signs), np.int16), np.zeros(beyond + 1, np.int64)
-    for row in range(len(signs)):
-        distance = np.uint64(0)
-        for part in range(signs.shape[1]):
-            distance += ones(signs[row, part] ^ query[part])
-        distances[row] = np.int16(distance) if allowed[row] else beyond
-        tally[distances[row]] += 1
-    radius, within = 0, tally[0]
-    while within < most and radius < beyond - 1:
-        radius += 1
-        within += tally[radius]
-    return distances, radius
+def sign_distances(signs: np.ndarray, query: np.ndarray) -> np.ndarray:
+    """Count the bits in which each column differs from the query. Neighbours go through one vector instruction."""
+    distances = np.zeros(signs.shape[1], np.uint16)
+    for first in range(0, len(distances), _BLOCK):
+        block = distances[first : first + _BLOCK]
+        for part in range(len(query)):
+            bits, wanted = signs[part, first : first + _BLOCK], query[part]
+            for at in range(len(block)):
+                block[at] += np.uint16(ones(bits[at] ^ wanted))
+    return distances
+
+
+@kernel
+def shortlist(
+    distances: np.ndarray, scales: np.ndarray, firsts: np.ndarray, sizes: np.ndarray, most: int
+) -> np.ndarray:
+    """List the `most` nearest places with a scale in some stretches, and any that tie with the last, in order."""
+    radius = np.int64(distances.max())
+    found, tally, count, within = np.empty(len(distances), np.int64), np.zeros(radius + 1, np.int64), 0, 0
+    for stretch, first in enumerate(firsts):
+        for at, distance in enumerate(distances[first : first + sizes[stretch]]):
+            if distance <= radius and scales[first + at] > 0:
+                found[count], count, within = first + at, count + 1, within + 1
+                tally[distance] += 1
+                while within - tally[radius] >= most:
+                    radius, within = radius - 1, within - tally[radius]
+    return found[:count][distances[found[:count]] <= radius]
 
 
 @kernel
@@ -69,14 +82,17 @@ def lsi_vectors(
     tokens: np.ndarray, starts: np.ndarray, ends: np.ndarray, row_of_word: np.ndarray, lsi_terms: np.ndarray
 ) -> np.ndarray:
     vectors, counts = np.zeros((len(starts), lsi_terms.shape[1]), np.float32), np.zeros(len(lsi_terms) + 1, np.int32)
+    longest = (ends - starts).max() if len(starts) else 0
+    terms, weights = np.empty(longest, np.int32), np.log1p(np.arange(longest + 1).astype(np.float32))
     for row in range(len(starts)):
+        distinct = 0
         for word in tokens[starts[row] : ends[row]]:
-            counts[row_of_word[word]] += 1
-        vector = vectors[row]
-        for word in tokens[starts[row] : ends[row]]:
-            term = row_of_word[word]
-            if term >= 0 and counts[term]:
-                weight, counts[term], along = np.log1p(np.float32(counts[term])), 0, lsi_terms[term]
-                for dimension in range(len(vector)):
-                    vector[dimension] += weight * along[dimension]
+            terms[distinct] = term = row_of_word[word]
+            distinct += (term >= 0) & (counts[term] == 0)
+            counts[term] += 1
+        for at in range(distinct):
+            term = np.uint32(terms[at])
+            weight, counts[term] = weights[counts[term]], 0
+            for dimension in range(lsi_terms.shape[1]):
+                vectors[row, dimension] += weight * lsi_terms[term, dimension]
     return vectors

@@ -35,6 +35,11 @@ class TopicSpace:
         return scipy.sparse.csr_array((values, topics, starts.astype(np.int32)), shape=shape)
 
     @cached_property
+    def _by_topic(self) -> scipy.sparse.csc_array:
+        """`counts` in the order that is quickest to read whole: a few long runs, and not many short ones."""
+        return self.counts.tocsc()
+
+    @cached_property
     def totals(self) -> np.ndarray:
         """What divides a column of `counts` to give p(d|k). Cosines need no dividing."""
         if not self.model.probabilistic:
@@ -62,7 +67,7 @@ class TopicSpace:
     @cached_property
     def top_rows(self) -> list[tuple[np.ndarray, np.ndarray]]:
         """For each topic, the rows with the highest p(d|k), and those values."""
-        by_topic, tops = self.counts.tocsc(), []
+        by_topic, tops = self._by_topic, []
         for position, (start, end) in enumerate(zip(by_topic.indptr[:-1], by_topic.indptr[1:], strict=True)):
             chosen = start + best_first(by_topic.data[start:end], TOP_ROWS)
             tops.append((by_topic.indices[chosen], by_topic.data[chosen] / self.totals[position]))
@@ -70,12 +75,12 @@ class TopicSpace:
 
     def query_topics(self, terms: Sequence[int]) -> np.ndarray | None:
         """p(k|d*) for catalog terms, or None if the model knows none of them."""
-        rows = self.model_rows[np.asarray(terms, np.intp)]
-        return self.model.query_topics(rows[rows >= 0]) if (rows >= 0).any() else None
+        rows = [row for row in self.model_rows.take(terms).tolist() if row >= 0] if len(terms) else []
+        return self.model.query_topics(rows) if rows else None
 
     def relevance(self, query_topics: np.ndarray) -> np.ndarray:
         """p(d|d*) = Σk p(d|k) p(k|d*), for every row."""
-        return self.counts @ (query_topics / self.totals).astype(np.float32)
+        return self._by_topic @ (query_topics / self.totals).astype(np.float32)
 
     def mixtures(self, rows: np.ndarray) -> np.ndarray:
         """These rows of `counts`, dense."""

@@ -1,6 +1,7 @@
 """Tell which hits lie in ads, so that a search can label them, list them last and leave them out of its counts."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -29,11 +30,11 @@ def list_with_ads(
     counted = scope if request.ads else without_rows(scope, mentions)
     listed = list_hits(counted, query, request, topics)
     ranking, order = listed.ranking, None if listed.sort == "relevance" else listed.sort
-    if len(last := mentions):
-        said = mentions_of(snapshot, query).query.and_must_match(matching.unscored(matching.rows_query(mentions)))
-        last, _ = matching.top_rows(snapshot, scope.filtered(said), len(mentions), order=order)
-    is_ad, mention_count = are_ads(snapshot, query, ranking.rows), len(last)
+    is_ad = are_ads(snapshot, query, ranking.rows)
+    if not (len(mentions) or is_ad.any()):
+        return listed, counted
     labelled, ranked = {*mentions.tolist(), *ranking.rows[is_ad].tolist()}, set(ranking.rows.tolist())
+    in_scope = partial(_in_scope, scope, query, mentions, order)
 
     def explain(row: int) -> Evidence:
         if row not in labelled:
@@ -43,29 +44,38 @@ def list_with_ads(
         kind = ads_of(snapshot).kind_in(row)
         return replace(evidence, ad=kind, others=[*evidence.others, Reason("ad", _REASONS[kind])])
 
-    if request.ads:  # An ad has no topics, so a ranking by them alone has not reached it.
-        kept, last = np.ones_like(is_ad), last[~np.isin(last, ranking.rows) & (request.mode == "topic" and not order)]
-    else:
-        kept, last = ~is_ad, np.append(last, ranking.rows[is_ad]) if request.ads is None else last[:0]
+    def last() -> np.ndarray:
+        if request.ads is None:
+            return np.append(in_scope(), ranking.rows[is_ad])
+        if request.ads and request.mode == "topic" and not order:  # An ad has no topics, so it was not ranked.
+            rows = in_scope()
+            return rows[~np.isin(rows, ranking.rows)]
+        return matching.NO_ROWS
+
+    kept = np.ones_like(is_ad) if request.ads else ~is_ad
     speech = replace(ranking, explain=explain, rows=ranking.rows[kept], scores=ranking.scores[kept])
-    return replace(listed, ranking=speech, last=last, ad_mentions=mention_count), counted
+    return replace(listed, ranking=speech, last=last, ad_mentions=in_scope), counted
+
+
+def _in_scope(scope: Scope, query: Query, mentions: np.ndarray, order: str | None) -> np.ndarray:
+    """Order the mentions in ads that pass the filters."""
+    said = mentions_of(scope.snapshot, query).query.and_must_match(matching.rows_query(mentions))
+    return matching.top_rows(scope.snapshot, scope.filtered(said), len(mentions), order=order)[0]
 
 
 def ad_mentions(snapshot: Snapshot, query: Query) -> np.ndarray:
     """Return the rows that say the query in an ad, whatever the filters."""
     ads, mentions = ads_of(snapshot), mentions_of(snapshot, query)
-    rows = ads.rows
-    for group in mentions.groups:  # Asking Tantivy about a row costs far more than this look-up.
-        firsts = {word for atom in group for part in atom for wording in part.wordings for word in wording.steps[0]}
-        rows = np.intersect1d(rows, ads.rows_with(firsts), assume_unique=True) if len(rows) else rows
+    rows = ads.rows_with(  # Asking Tantivy about a row costs far more than this look-up.
+        {word for atom in group for part in atom for wording in part.wordings for word in wording.steps[0]}
+        for group in mentions.groups
+    )
     rows = matching.rows_matching(snapshot, mentions.query, rows) if query.groups else rows
-    return rows[are_ads(snapshot, query, rows)] if len(rows) else rows
+    return rows[are_ads(snapshot, query, rows)]
 
 
 def without_rows(scope: Scope, rows: np.ndarray) -> Scope:
-    if not len(rows):
-        return scope
-    return replace(scope, excluded=scope.excluded | {"row": matching.rows_query(rows)}, excluded_rows=rows)
+    return replace(scope, excluded_rows=frozenset(rows.tolist())) if len(rows) else scope
 
 
 def are_ads(snapshot: Snapshot, query: Query, rows: np.ndarray) -> np.ndarray:
@@ -74,6 +84,8 @@ def are_ads(snapshot: Snapshot, query: Query, rows: np.ndarray) -> np.ndarray:
     A segment may hold both an ad and other speech. The part that says more of the query decides, and a draw goes to
     the speech. If neither says any, the longer part decides.
     """
+    if not len(rows):
+        return np.empty(0, bool)
     catalog, ads = snapshot.catalog, ads_of(snapshot)
     inside, lengths = ads.row_lengths[rows], catalog.row_lengths[rows]
     found, mixed = 2 * inside > lengths, (inside > 0) & (inside < lengths)

@@ -4,7 +4,6 @@ from collections import Counter
 
 import tantivy
 
-from castsearch.index.schema import SCHEMA
 from castsearch.index.snapshot import Snapshot
 from castsearch.search import matching
 from castsearch.search.answer import Count, Counts, EpisodeMatch, SpeakerCount
@@ -30,9 +29,9 @@ def count_hits(scope: Scope, query: Query, hits: HitList) -> Counts:
     return Counts(
         total=total,
         related=related,
-        listed=related + (sayers if ranking.rest is None else total) + len(hits.last),
+        listed=related + (sayers if ranking.rest is None else total) + len(hits.last()),
         left_out=hits.left_out,
-        ads=hits.ad_mentions,
+        ads=len(hits.ad_mentions()),
         shows=[
             Count(show, snapshot.show_titles[show], count)
             for show, count in shows.items()
@@ -64,7 +63,7 @@ def _by_speaker(scope: Scope, says: tantivy.Query) -> list[SpeakerCount]:
 def _by_label(snapshot: Snapshot, said: tantivy.Query, labels: list[int], shown: dict[str, str]) -> list[SpeakerCount]:
     found = Counter[tuple[int, str]]()
     for label in labels[:_MOST_LABELS]:
-        theirs = said.and_must_match(tantivy.Query.term_set_query(SCHEMA, "speaker", [label]))
+        theirs = said.and_must_match(matching.one_of("speaker", [label]))
         for episode, count in matching.count_by(snapshot.searcher, theirs, "episode", _MOST_LABELS).items():
             found[episode, shown[snapshot.folded_speakers[label]]] += count
     most = sorted(found, key=lambda each: (-found[each], each))[:_MOST_LABELS]

@@ -58,10 +58,13 @@ def search(snapshot: Snapshot, request: SearchRequest) -> SearchAnswer:
             else _note(listed, bool(hits), offset, list(map(query.as_typed, unsaid)))
         )
     )
+    subject = listed.ranking.terms or query
     if not request.topics:
         topics = QueryTopics(None)
-    elif topics.weights is None and snapshot.space is not None and query.groups:
-        topics = _topics_by_proxy(snapshot, query, sounds if scope.is_whole else None) or topics
+    elif subject is not query:
+        topics = topics_of_query(snapshot, subject)
+    if request.topics and topics.weights is None and snapshot.space is not None and subject.groups:
+        topics = _topics_by_proxy(snapshot, subject, sounds if scope.is_whole else None) or topics
     panel = topic_panel(snapshot, topics.weights)
     return SearchAnswer(
         query=typed,
@@ -70,7 +73,7 @@ def search(snapshot: Snapshot, request: SearchRequest) -> SearchAnswer:
         next_cursor=f"{offset + limit}.{last_segment_id}" if more else None,
         note=" ".join(filter(None, (note, _undated_note(scope.undated)))) or None,
         topics=panel if request.text else [replace(each, top_segments=_brief(each.top_segments)) for each in panel],
-        topics_note=topics.note if query.groups else None,
+        topics_note=topics.note if subject.groups else None,
         counts=count_hits(scope, query, listed) if request.counts else None,
         heard_as=heard_as(scope, query, typed, sounds or ()),
         unsaid=unsaid,

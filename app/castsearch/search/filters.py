@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 import tantivy
@@ -11,6 +12,7 @@ from castsearch.index.catalog import UNDATED, Catalog
 from castsearch.index.schema import POSITION_BITS, SCHEMA
 from castsearch.index.snapshot import Snapshot
 from castsearch.search import matching
+from castsearch.search.matching import one_of
 from castsearch.search.mentions import mentions_of
 from castsearch.search.query import Query
 from castsearch.search.request import Filters
@@ -28,24 +30,28 @@ class Scope:
     filters: dict[str, tantivy.Query] = field(default_factory=dict)  # By the field that each one tests.
     excluded: dict[str, tantivy.Query] = field(default_factory=dict)  # Likewise.
     phrases: list[tantivy.Query] = field(default_factory=list)
-    excluded_rows: np.ndarray | None = None  # What `excluded["row"]` matches.
+    excluded_rows: frozenset[int] = frozenset()
     note: str | None = None  # Why nothing can pass.
     undated: int = 0  # The episodes that only their lack of a date keeps out.
 
     @property
     def is_whole(self) -> bool:
+        return self.excludes_only_rows and not self.excluded_rows
+
+    @property
+    def excludes_only_rows(self) -> bool:
         return not (self.filters or self.excluded or self.phrases)
 
     def filtered(self, query: tantivy.Query) -> tantivy.Query:
         """For a query that already asks for the quoted phrases."""
-        return _narrowed(query, self.filters.values(), self.excluded.values())
+        return _narrowed(query, self.filters.values(), self._exclusions)
 
     def narrowed(self, query: tantivy.Query) -> tantivy.Query:
-        return _narrowed(query, [*self.filters.values(), *self.phrases], self.excluded.values())
+        return _narrowed(query, [*self.filters.values(), *self.phrases], self._exclusions)
 
     def filtered_but_for(self, name: str, query: tantivy.Query) -> tantivy.Query:
         """Apply every filter but one, to count what each choice in its menu would list."""
-        return _narrowed(query, [self.filters[each] for each in self.filters if each != name], self.excluded.values())
+        return _narrowed(query, [self.filters[each] for each in self.filters if each != name], self._exclusions)
 
     def of_episodes(self, query: tantivy.Query) -> tantivy.Query:
         """Apply only the filters that test an episode as a whole."""
@@ -54,16 +60,29 @@ class Scope:
         )
         return _narrowed(query, required, excluded)
 
+    def top_rows(self, query: tantivy.Query, most: int) -> np.ndarray:
+        """Return the best matches that pass."""
+        # Excluded rows are dropped afterwards: in the query, they would cost Tantivy its shortcut past weak blocks.
+        asked = _narrowed(query, [*self.filters.values(), *self.phrases], self.excluded.values())
+        rows, _ = matching.top_rows(self.snapshot, asked, most + len(self.excluded_rows))
+        return rows[self._are_kept(rows)][:most]
+
     def admits(self, rows: np.ndarray) -> np.ndarray:
         """Return a mask of the rows that pass."""
-        if self.is_whole:
-            return self.entries[self.snapshot.catalog.rows["entry"][rows]]
-        if self.excluded_rows is not None and not (self.filters or self.phrases) and len(self.excluded) == 1:
-            return self.entries[self.snapshot.catalog.rows["entry"][rows]] & ~np.isin(rows, self.excluded_rows)
+        if self.excludes_only_rows:
+            return self.entries[self.snapshot.catalog.rows["entry"][rows]] & self._are_kept(rows)
         searcher = self.snapshot.searcher
         asked = self.narrowed(matching.rows_query(rows) if len(rows) <= _FEW_ROWS else matching.every_row())
         most = len(rows) if len(rows) <= _FEW_ROWS else matching.count_matches(searcher, asked)
         return np.isin(rows, matching.top_rows(self.snapshot, matching.unscored(asked), most)[0])
+
+    @cached_property
+    def _exclusions(self) -> list[tantivy.Query]:
+        rows = [one_of("row", list(self.excluded_rows))] if self.excluded_rows else []
+        return [*self.excluded.values(), *rows]
+
+    def _are_kept(self, rows: np.ndarray) -> np.ndarray:
+        return ~np.fromiter(map(self.excluded_rows.__contains__, rows.tolist()), bool, len(rows))
 
 
 def _narrowed(
@@ -124,10 +143,6 @@ def _keep_period(scope: Scope, start: int, end: int) -> None:
     low, high = ((start - 1) << POSITION_BITS) + 1, (end - 1) << POSITION_BITS
     within = tantivy.Query.range_query(SCHEMA, "newest", FieldType.Integer, low, max(low, high))
     scope.filters["newest"] = within if start < end else tantivy.Query.empty_query()
-
-
-def one_of(field: str, values: Sequence[int]) -> tantivy.Query:
-    return matching.any_of(tantivy.Query.term_query(SCHEMA, field, value, "basic") for value in values)
 
 
 def episodes_query(catalog: Catalog, entries: np.ndarray) -> tantivy.Query:

@@ -1,7 +1,7 @@
 """Decide which hits a search lists and in what order, and take a stretch of that list."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 import tantivy
@@ -39,19 +39,20 @@ class HitList:
     ranking: Ranking
     sort: Sort
     left_out: int = 0  # The related hits that the ranker found and the list does not hold.
-    last: np.ndarray = field(default_factory=lambda: np.empty(0, np.int64))  # Ads, which follow the ranking.
-    ad_mentions: int = 0  # The segments in scope that say the query in an ad.
+    # Most searches need neither of these, so they are found when asked for.
+    last: Callable[[], np.ndarray] = lambda: matching.NO_ROWS  # Ads, which follow the ranking.
+    ad_mentions: Callable[[], np.ndarray] = lambda: matching.NO_ROWS  # The rows in scope that say the query in an ad.
 
     def stretch(self, offset: int, limit: int) -> tuple[np.ndarray, np.ndarray]:
         """Return some of the list's rows, and their scores."""
         rows, scores = self._ranked_stretch(offset, limit)
-        if len(rows) == limit or not len(self.last):
+        if len(rows) == limit or not len(last := self.last()):
             return rows, scores
-        ads = self.last[max(offset - self._ranked_count(), 0) :][: limit - len(rows)]
+        ads = last[max(offset - self._ranked_count(), 0) if offset else 0 :][: limit - len(rows)]
         return np.append(rows, ads), np.append(scores, np.full(len(ads), self.ranking.scores.min(initial=0)))
 
     def whole(self) -> tuple[np.ndarray, np.ndarray]:
-        return self.stretch(0, self._ranked_count() + len(self.last))
+        return self.stretch(0, self._ranked_count() + len(self.last()))
 
     def _ranked_count(self) -> int:
         return matching.count_matches(self.snapshot.searcher, self.ranking.query_for(self.ranking.rows))
@@ -88,6 +89,7 @@ def list_hits(scope: Scope, query: Query, request: SearchRequest, topics: np.nda
         return HitList(snapshot, rank_by_keyword(scope, query), sort)
     if request.mode == "best" and (question := understand(scope, query, speakers=request.infer_speaker)):
         ranking = rank_question(scope, question, topics, paging=request.cursor is not None)
+        ranking = replace(ranking, terms=question.terms)
     else:
         ranking = _ranked(_RANKERS[request.mode], scope, query, topics, acronyms_first=request.mode != "topic")
     is_chosen = request.mode == "best" and not scope.filters.keys().isdisjoint({"show", "speaker"})

@@ -12,6 +12,8 @@ from castsearch.index.snapshot import Snapshot
 from castsearch.index.vocabulary import Vocabulary
 
 _MOST_SCORED = 50
+_FEWEST_IN_A_SET = 5_000  # Tantivy looks up fewer numbers more quickly one by one than as a set.
+NO_ROWS = np.empty(0, np.int64)
 
 
 def any_of(queries: Iterable[Query]) -> Query:
@@ -46,7 +48,14 @@ def written_query(form: str) -> Query:
 
 
 def rows_query(rows: np.ndarray) -> Query:
-    return Query.term_set_query(SCHEMA, "row", rows.tolist())
+    return one_of("row", rows.tolist())
+
+
+def one_of(field: str, values: Sequence[int]) -> Query:
+    """Match any of some numbers, with no score."""
+    if len(values) >= _FEWEST_IN_A_SET:
+        return unscored(Query.term_set_query(SCHEMA, field, list(values)))
+    return unscored(any_of([Query.term_query(SCHEMA, field, value, "basic") for value in values]))
 
 
 def unscored(query: Query) -> Query:
@@ -72,9 +81,12 @@ def top_rows(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return the best matches' rows and scores; with `order`, the first by that field, and its values."""
     hits = snapshot.searcher.search(query, max(limit, 1), False, order, offset).hits[:limit]
-    rows = np.array(snapshot.searcher.fast_field_values("row", [address for _, address in hits]), np.int64)
+    if not hits:
+        return NO_ROWS, np.empty(0)
+    scores, addresses = zip(*hits, strict=True)
+    rows = np.array(snapshot.searcher.fast_field_values("row", list(addresses)), np.int64)
     published = rows < len(snapshot.catalog.rows)  # For a moment the index may be ahead of the catalog.
-    return rows[published], np.array([score for score, _ in hits], np.float64)[published]
+    return rows[published], np.array(scores, np.float64)[published]
 
 
 def count_matches(searcher: Searcher, query: Query) -> int:

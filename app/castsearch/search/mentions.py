@@ -5,10 +5,10 @@ meaning, but for a spelling that the query itself accepts with `also:`.
 """
 
 import contextlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import groupby
+from itertools import compress, count, groupby
 
 import numpy as np
 import tantivy
@@ -96,12 +96,12 @@ class Mentions:
         tokens, (is_form, runs) = self.catalog.tokens[start:end].tolist(), self._by_length
         found: dict[tuple[int, int], bool] = {}
         for wording in runs:
-            for at in (at for at, token in enumerate(tokens) if token in wording.steps[0]):
+            for at in _places_of(wording.steps[0], tokens):
                 if wording.goes_on(self.catalog, start + at):
                     found.setdefault((at, min(at + len(wording.steps), len(tokens))), wording.is_form)
         in_runs = {at for first, beyond in found for at in range(first, beyond)}
-        wanted = is_form if found else dict.fromkeys(self.pieces, False) | is_form
-        places = [at for at, token in enumerate(tokens) if token in wanted and at not in in_runs]
+        wanted = dict.fromkeys(self.pieces, False) | is_form if self.pieces and not found else is_form
+        places = [at for at in _places_of(wanted, tokens) if at not in in_runs]
         telling = [at for at in places if self._is_telling(tokens[at], start + at)]
         found |= {(at, at + 1): wanted[tokens[at]] for at in (telling if telling or found else places)}
         return Evidence(sorted(span for span in found if not found[span]), sorted(filter(found.get, found)))
@@ -315,6 +315,10 @@ class _Builder:
         score = _PART_SCORE * matching.rarity(self.snapshot, matching.segments_with(self.snapshot, terms))
         others = tantivy.Query.const_score_query(matching.any_of(each.query for each in forms), score)
         return matching.any_of([own.query, others])
+
+
+def _places_of(words: Container[int], tokens: list[int]) -> Iterator[int]:
+    return compress(count(), map(words.__contains__, tokens))
 
 
 def _runs_of_loose_words(query: Query, groups: list[list[list[Part]]]) -> Iterator[list[Part]]:

@@ -9,6 +9,7 @@ import tantivy
 
 from castsearch.search import matching
 from castsearch.search.answer import AdKind, Reason, Span, Understood
+from castsearch.search.query import Query
 
 if TYPE_CHECKING:
     from castsearch.search.phonetic.matches import PhoneticMatch
@@ -40,6 +41,7 @@ class Ranking:
     # What the ranker heard among its candidates, which saves listening again. None if it did not listen.
     sound_matches: "list[PhoneticMatch] | None" = None
     understood: Understood | None = None
+    terms: Query | None = None  # What is searched for, if that is only a part of the query.
 
     def query_for(self, rows: np.ndarray) -> tantivy.Query:
         """Match these rows, and the further matches."""

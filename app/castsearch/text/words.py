@@ -4,7 +4,7 @@ import bisect
 import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, takewhile
 
 import regex
 
@@ -79,16 +79,11 @@ def locate_words(text: str, positions: Sequence[int]) -> dict[int, tuple[int, in
         return {position: spans[position] for position in positions if position < len(spans)}
     if not positions:
         return {}
-    last = max(positions)
-    pieces = text.split(None, last + 1)  # The rest stays one piece, unless some hold no word, as a dash does not.
-    words_before = [0, *accumulate(map(_words_in_chunk, pieces[: last + 1]))]
-    if words_before[-1] <= last:
-        words_before = [0, *accumulate(map(_words_in_chunk, pieces := text.split()))]
-    located = {}
+    pieces, located = text.split(" "), {}
+    words_before = [0, *takewhile(max(positions).__ge__, accumulate(map(_words_in_chunk, pieces)))]
     for position in dict.fromkeys(positions):
-        if position < words_before[-1]:
-            piece = bisect.bisect_right(words_before, position) - 1
-            offset = len(text) - len(text.split(None, piece)[-1])
+        if (piece := bisect.bisect_right(words_before, position) - 1) < len(pieces):
+            offset = sum(map(len, pieces[:piece])) + piece
             start, end = _spans_in_chunk(pieces[piece])[position - words_before[piece]]
             located[position] = (offset + start, offset + end)
     return located

@@ -22,7 +22,8 @@ def related_terms(model: TopicModel, rows: Sequence[int], most: int) -> list[tup
     """The subject terms nearest to a text but not in it, each with its cosine."""
     scales, vectors = _scaled_terms(model)
     cosines = vectors @ unit_rows(text_vector(model, rows) * scales)
-    nearest = np.argsort(-cosines, kind="stable")[: most + len(rows)].tolist()
+    leading = np.argpartition(-cosines, min(most + len(rows), len(cosines) - 1))[: most + len(rows)]
+    nearest = sorted(leading.tolist(), key=lambda term: (-cosines[term], term))
     return [(term, min(float(cosines[term]), 1.0)) for term in nearest if term not in rows and cosines[term] > 0][:most]
 
 

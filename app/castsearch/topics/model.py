@@ -77,7 +77,7 @@ class TopicModel:
 
         For lsi and ica, the cosine between the query and each topic's axis.
         """
-        rows = np.unique(np.asarray(term_indices, np.intp))
+        rows = sorted(set(term_indices))
         if self.probabilistic:
             return self.topics_of_terms(rows).sum(axis=0) / np.float32(max(len(rows), 1))
         return unit_rows(self.term_topic[rows].sum(axis=0))

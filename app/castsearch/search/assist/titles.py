@@ -8,7 +8,6 @@ import numpy as np
 import tantivy
 
 from castsearch.index.memo import weak_cache
-from castsearch.index.schema import SCHEMA
 from castsearch.index.snapshot import Snapshot
 from castsearch.index.vocabulary import Vocabulary
 from castsearch.search import matching
@@ -57,7 +56,7 @@ def matching_speakers(scope: Scope, query: Query) -> list[SpeakerMatch]:
     )
     if not named:
         return []
-    theirs = scope.filtered(tantivy.Query.term_set_query(SCHEMA, "speaker", sorted(named)))
+    theirs = scope.filtered(matching.one_of("speaker", sorted(named)))
     counts = matching.count_by(snapshot.searcher, theirs, "speaker", MOST_NAMED)
     return [SpeakerMatch(snapshot.catalog.speakers[speaker], count) for speaker, count in counts.items()]
 

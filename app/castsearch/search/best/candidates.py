@@ -7,7 +7,7 @@ import tantivy
 
 from castsearch.index.catalog import Catalog
 from castsearch.search import matching
-from castsearch.search.best.kernels import STARTS_FORM, Patterns
+from castsearch.search.best.kernels import STARTS_FORM, Patterns, longest_rows
 from castsearch.search.best.repeats import repeated_rows
 from castsearch.search.concepts import Concept, Form, concepts_of, forms_of
 from castsearch.search.filters import Scope
@@ -50,7 +50,7 @@ def retrieve(scope: Scope, analysed: AnalysedQuery, all_words: tantivy.Query) ->
         _by_meaning(scope, analysed),
     ]
     if 1 < len(analysed.concepts) <= PHONETIC.longest_name or scope.phrases:
-        found.append(_top(scope, all_words, RETRIEVE.by_all_words))
+        found.append(scope.top_rows(all_words, RETRIEVE.by_all_words))
     return np.unique(np.concatenate(found))
 
 
@@ -65,16 +65,16 @@ def by_words(scope: Scope, analysed: AnalysedQuery, most: int) -> np.ndarray:
         if len(form.terms) > 1
         for spelled in vocabulary.phrase_spellings(form.words)
     ]
-    query = scope.narrowed(matching.any_of(matching.term_query(vocabulary, term) for term in dict.fromkeys(terms)))
-    rows = _top(scope, query, most)
+    query = matching.any_of(matching.term_query(vocabulary, term) for term in dict.fromkeys(terms))
+    rows = scope.top_rows(query, most)
     if len(rows) == most and repeated_rows(catalog, rows, RETRIEVE.repeats_sample).mean() > 1 / 2:
-        deeper = _top(scope, query, RETRIEVE.past_repeats)
+        deeper = scope.top_rows(query, RETRIEVE.past_repeats)
         rows = np.append(rows, deeper[~repeated_rows(catalog, deeper, most)][:most])
     if phrases:
         said_otherwise = tantivy.Query.boolean_query(
-            [(tantivy.Occur.Must, scope.narrowed(matching.any_of(phrases))), (tantivy.Occur.Should, query)]
+            [(tantivy.Occur.Must, matching.any_of(phrases)), (tantivy.Occur.Should, query)]
         )
-        rows = np.append(rows, _top(scope, said_otherwise, RETRIEVE.by_all_words))
+        rows = np.append(rows, scope.top_rows(said_otherwise, RETRIEVE.by_all_words))
     return rows
 
 
@@ -84,14 +84,8 @@ def _by_meaning(scope: Scope, analysed: AnalysedQuery) -> np.ndarray:
     if vectors is None or analysed.embedding is None:
         return np.empty(0, np.int64)
     passages = vectors.nearest(analysed.embedding, scope.entries, RETRIEVE.by_meaning)
-    bounds = zip(catalog.passage_bounds[passages].tolist(), catalog.passage_bounds[passages + 1].tolist(), strict=True)
-    longest = [first + catalog.row_lengths[first:beyond].argmax() for first, beyond in bounds]
-    rows = np.array(longest, np.int64)
+    rows = longest_rows(catalog.token_bounds, catalog.passage_bounds, passages)
     return rows[scope.admits(rows)]
-
-
-def _top(scope: Scope, query: tantivy.Query, most: int) -> np.ndarray:
-    return matching.top_rows(scope.snapshot, query, most)[0]
 
 
 def patterns_of(catalog: Catalog, concepts: list[Concept], forms: list[Form]) -> Patterns:
@@ -104,4 +98,4 @@ def patterns_of(catalog: Catalog, concepts: list[Concept], forms: list[Form]) ->
         form_terms[at, : len(form.terms)] = form.terms
         masks[vocabulary.words_of_terms(form.terms[:1])] |= STARTS_FORM
     form_masks = np.array([form.concepts for form in forms], np.int64)
-    return Patterns(masks, vocabulary.term_of_word, form_terms, form_masks, len(concepts))
+    return Patterns(masks, masks != 0, vocabulary.term_of_word, form_terms, form_masks, len(concepts))

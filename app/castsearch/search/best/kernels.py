@@ -11,6 +11,7 @@ STARTS_FORM = 1 << 62
 
 class Patterns(NamedTuple):
     masks: np.ndarray  # For each word of the vocabulary, a bit for each concept that it says, and STARTS_FORM.
+    is_wanted: np.ndarray  # Which masks are not 0. Unlike them, it fits the processor's nearest cache.
     term_of_word: np.ndarray
     form_terms: np.ndarray  # (forms, longest), padded with -1.
     form_masks: np.ndarray
@@ -18,32 +19,54 @@ class Patterns(NamedTuple):
 
 
 @kernel
-def form_at(tokens: np.ndarray, at: int, end: int, patterns: Patterns) -> tuple[int, int]:
+def _wanted_places(tokens: np.ndarray, is_wanted: np.ndarray, places: np.ndarray) -> int:
+    """Fill `places` with those of the wanted tokens, and count them. No branch is taken, so none is mispredicted."""
+    count = np.uint64(0)
+    for at in range(len(tokens)):
+        places[count] = at
+        count += np.uint64(is_wanted[tokens[at]])
+    return int(count)
+
+
+@kernel
+def _form_at(
+    tokens: np.ndarray, at: int, end: int, term_of_word: np.ndarray, form_terms: np.ndarray, form_masks: np.ndarray
+) -> tuple[int, int]:
     """The concepts said by the forms that start here, and the length of the longest."""
     mask, longest = 0, 0
-    for form in range(len(patterns.form_masks)):
-        length, terms = 0, patterns.form_terms[form]
-        while terms[length] >= 0 and at + length < end and patterns.term_of_word[tokens[at + length]] == terms[length]:
+    for form in range(len(form_masks)):
+        length = 0
+        while at + length < end and term_of_word[tokens[at + length]] == form_terms[form, length]:
             length += 1
-        if terms[length] < 0:
-            mask, longest = mask | patterns.form_masks[form], max(longest, length)
+        if form_terms[form, length] < 0:
+            mask, longest = mask | form_masks[form], max(longest, length)
     return mask, longest
 
 
 @kernel
 def count_concepts(tokens: np.ndarray, starts: np.ndarray, ends: np.ndarray, patterns: Patterns) -> np.ndarray:
     """Count how often each stretch says each concept."""
-    counts, masks = np.zeros((len(starts), patterns.concepts), np.float32), patterns.masks
+    masks, is_wanted, term_of_word, form_terms, form_masks, concepts = patterns
+    counts = np.zeros((len(starts), concepts), np.float32)
+    places = np.empty((ends - starts).max() if len(starts) else 0, np.int32)
     for row in range(len(starts)):
-        for at in range(starts[row], ends[row]):
+        for found in range(_wanted_places(tokens[starts[row] : ends[row]], is_wanted, places)):
+            at = starts[row] + places[found]
             mask = masks[tokens[at]]
-            if mask:
-                if mask & STARTS_FORM:
-                    said, _ = form_at(tokens, at, ends[row], patterns)
-                    mask |= said
-                for concept in range(patterns.concepts):
-                    counts[row, concept] += (mask >> concept) & 1
+            if mask & STARTS_FORM:
+                mask |= _form_at(tokens, at, ends[row], term_of_word, form_terms, form_masks)[0]
+            for concept in range(concepts):
+                counts[row, concept] += (mask >> concept) & 1
     return counts
+
+
+@kernel
+def longest_rows(token_bounds: np.ndarray, passage_bounds: np.ndarray, passages: np.ndarray) -> np.ndarray:
+    """Find each passage's longest row."""
+    rows = passage_bounds[passages]
+    for at, passage in enumerate(passages):
+        rows[at] += np.diff(token_bounds[rows[at] : passage_bounds[passage + 1] + 1]).argmax()
+    return rows
 
 
 @kernel
@@ -64,7 +87,8 @@ def closeness(
 
     Where `likeness` (stretches, concepts) is positive, a concept counts for that much at the place `misheard`.
     """
-    found, masks = np.zeros((len(starts), 2), np.float32), patterns.masks
+    masks, _, term_of_word, form_terms, form_masks, _ = patterns
+    found = np.zeros((len(starts), 2), np.float32)
     last, paired = np.empty(patterns.concepts, np.int64), np.empty(patterns.concepts, np.float32)
     worth, extra = np.empty(patterns.concepts, np.float32), np.zeros(longest_stretch + 1, np.int64)
     for row in range(len(starts)):
@@ -80,7 +104,7 @@ def closeness(
                 continue
             length = 1
             if mask & STARTS_FORM:
-                said, longest = form_at(tokens, at, ends[row], patterns)
+                said, longest = _form_at(tokens, at, ends[row], term_of_word, form_terms, form_masks)
                 mask, length = mask | said, max(longest, 1)
             near = 0.0
             for concept in range(patterns.concepts):

@@ -47,7 +47,7 @@ def extract_features(
 
 def weighted_sum(signals: Signals, weights: SimpleNamespace) -> np.ndarray:
     """Add up the signals that this table of weights names."""
-    return np.sum([weight * signals[name] for name, weight in vars(weights).items() if name in signals], axis=0)
+    return np.asarray(sum(weight * signals[name] for name, weight in vars(weights).items() if name in signals))
 
 
 def concept_weights(analysed: AnalysedQuery) -> np.ndarray:
@@ -132,7 +132,8 @@ def _embedding_signals(vectors: VectorSpace, embedding: np.ndarray, rows: np.nda
     window = np.clip(passages + np.array([0, *FEATURES.nearby_passages])[:, None], first, last)
     cosines = vectors.similarities(embedding, window.ravel()).reshape(window.shape)
     embedded = vectors.scales[passages] > 0
-    if embedded.any():  # An episode that still waits for its embeddings is neither helped nor harmed.
+    if embedded.any() and not embedded.all():
+        # An episode that still waits for its embeddings is neither helped nor harmed.
         cosines[:, ~embedded] = np.minimum(
             np.median(cosines[:, embedded], axis=1, keepdims=True), FEATURES.unembedded_cosine
         )

@@ -34,10 +34,10 @@ class QueryTopics:
 def query_terms(snapshot: Snapshot, query: Query) -> list[int]:
     vocabulary = snapshot.catalog.vocabulary
     terms = [term for word in query.words for term in vocabulary.terms_for(word)]
-    completions = [
-        word for atom in query.atoms if atom.kind == "prefix" for word in vocabulary.words_starting(atom.words[-1])
-    ]
-    return terms + vocabulary.term_of_word[completions].tolist()
+    for atom in query.atoms:
+        if atom.kind == "prefix":
+            terms += vocabulary.term_of_word[vocabulary.words_starting(atom.words[-1])].tolist()
+    return terms
 
 
 def topics_of_query(snapshot: Snapshot, query: Query) -> QueryTopics:
@@ -70,8 +70,9 @@ def rank_by_topic(scope: Scope, query: Query, weights: np.ndarray | None) -> Ran
 
 def top_in_scope(scope: Scope, scores: np.ndarray) -> np.ndarray:
     """Return the best rows that the scope admits, given a positive score for each row that matches at all."""
-    if scope.is_whole:
-        return best_first(scores, MOST_RANKED)
+    if scope.excludes_only_rows:
+        rows = best_first(scores, MOST_RANKED + len(scope.excluded_rows))
+        return rows[scope.admits(rows)][:MOST_RANKED]
     scores = scores * np.repeat(scope.entries, scope.snapshot.catalog.entries["rows"])
     rows = best_first(scores, 2 * MOST_RANKED)
     admitted = rows[scope.admits(rows)]

@@ -101,8 +101,7 @@ def by_sound(scope: Scope, sounds: list[PhoneticKey]) -> np.ndarray:
     """Retrieve the rows in scope that are worth matching with these keys."""
     if not sounds:
         return np.empty(0, np.int64)
-    asked = scope.narrowed(_candidates_query(scope.snapshot.catalog, sounds))
-    return matching.top_rows(scope.snapshot, asked, RETRIEVE.by_sound)[0]
+    return scope.top_rows(_candidates_query(scope.snapshot.catalog, sounds), RETRIEVE.by_sound)
 
 
 def sound_spans(matches: list[PhoneticMatch], at: int, is_said: np.ndarray) -> list[tuple[int, int]]:

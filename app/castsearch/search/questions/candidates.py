@@ -19,7 +19,7 @@ from castsearch.search.best import kernels
 from castsearch.search.best.candidates import AnalysedQuery, by_words, patterns_of
 from castsearch.search.best.signals import CandidateFeatures, Signals, concept_weights, extract_features
 from castsearch.search.concepts import Concept
-from castsearch.search.filters import Scope, episodes_query, one_of
+from castsearch.search.filters import Scope, episodes_query
 from castsearch.search.questions.likeness import WordLikeness, is_number
 from castsearch.search.questions.understand import Person, Question
 from castsearch.search.weights import FEATURES, QUESTIONS
@@ -61,7 +61,7 @@ def conversation_features(
     likeliest = best_first(episodes.scores, QUESTIONS.episodes)
     found = [rows, *_within(scope, of_rest, likeliest[:1]), *_within(scope, analysed, likeliest[1:])]
     if person:
-        own = replace(scope, filters=scope.filters | {"person": one_of("speaker", person.speakers)})
+        own = replace(scope, filters=scope.filters | {"person": matching.one_of("speaker", person.speakers)})
         found += [*_within(own, of_rest, person.entries), _mentions(scope, analysed, person)]
     rows = np.unique(np.concatenate(found))
     if not len(rows):

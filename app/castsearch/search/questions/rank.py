@@ -14,7 +14,7 @@ from castsearch.search.best import rank as best
 from castsearch.search.best.candidates import analyse, retrieve
 from castsearch.search.best.repeats import lower_repeats
 from castsearch.search.best.signals import CandidateFeatures, Signals, extract_features, weighted_sum
-from castsearch.search.filters import Scope, episodes_query, one_of
+from castsearch.search.filters import Scope, episodes_query
 from castsearch.search.mentions import Mentions, mentions_of
 from castsearch.search.modes.keyword import keyword_query, rank_by_keyword
 from castsearch.search.questions.candidates import conversation_features, is_conversation, may_be_asking
@@ -56,7 +56,9 @@ def rank_question(scope: Scope, question: Question, query_topics: np.ndarray | N
     person, terms = question.person, question.terms
     says_it_all = keyword_query(scope, question.query)
     if person and not terms.groups:  # "What did Ada say?"
-        said = one_of("speaker", person.speakers).and_must_match(episodes_query(scope.snapshot.catalog, person.entries))
+        said = matching.one_of("speaker", person.speakers).and_must_match(
+            episodes_query(scope.snapshot.catalog, person.entries)
+        )
         rows, _ = matching.top_rows(scope.snapshot, scope.narrowed(said), MOST_RANKED, order="newest")
         evidence = Evidence(others=[Reason("filter", "Matches the speaker")])
         return Ranking(lambda _: evidence, rows, np.ones(len(rows)), says_it_all, [], _understood(question))

@@ -12,7 +12,7 @@ from castsearch.index.snapshot import Snapshot
 from castsearch.search import matching
 from castsearch.search.ads import ad_mentions, without_rows
 from castsearch.search.answer import Hit
-from castsearch.search.filters import one_of, scope_of
+from castsearch.search.filters import scope_of
 from castsearch.search.hits import build_hits
 from castsearch.search.mentions import mentions_of
 from castsearch.search.modes.keyword import keyword_query
@@ -72,7 +72,7 @@ def _hits(snapshot: Snapshot, alert: StoredAlert, episode_ids: Collection[int]) 
     query, ads, bounds = parse_query(alert.query), ads_of(snapshot), snapshot.catalog.token_bounds
     scope = scope_of(snapshot, query, Filters(tuple(alert.shows), tuple(alert.speakers)))
     said = keyword_query(without_rows(scope, ad_mentions(snapshot, query)), query)
-    rows, _ = matching.every_match(snapshot, said.and_must_match(one_of("episode", list(episode_ids))))
+    rows, _ = matching.every_match(snapshot, said.and_must_match(matching.one_of("episode", list(episode_ids))))
 
     def outside_ads(row: int) -> Evidence:
         """Mark only the speech of a segment that also holds an ad, so that the quotation is of that."""

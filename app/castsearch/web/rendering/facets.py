@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from urllib.parse import urlencode
+from functools import lru_cache, partial
+from urllib.parse import quote_plus
 
 from castsearch.search.answer import Count, EpisodeMatch, SpeakerCount
 from castsearch.search.assist.rewriting import without_filters
 from castsearch.web.rendering.addresses import Here
 
 _SHORT = 8  # Choices. A longer menu gets a search field.
+_quoted = lru_cache(maxsize=10_000)(partial(quote_plus, errors="replace"))  # The same names are in most menus.
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +43,7 @@ def facet(here: Here, name: str, counts: Sequence[Count], others: Mapping[str, s
         only, adding = (each + ("&" if "?" in each else "?") for each in (only, adding))
         found = []
         for value, title, count in named:
-            pair, is_chosen = urlencode({name: value}, errors="replace"), value in chosen or title in chosen
+            pair, is_chosen = f"{name}={_quoted(value)}", value in chosen or title in chosen
             found.append(
                 Choice(title, count, only + pair, adding + pair if is_narrowed and not is_chosen else None, is_chosen)
             )

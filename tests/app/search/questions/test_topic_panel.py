@@ -1,0 +1,14 @@
+from tests.subjects import subject_of, write_show
+
+
+def test_a_questions_topics_are_those_of_its_search_terms_and_not_of_the_speakers_name(facade, tmp_path):
+    show = write_show(tmp_path / "talk")
+    (show / "guest.vtt").write_text("WEBVTT\n\n00:00.000 --> 00:05.000\n<v Rocket Moon>Mind the oven.\n")
+    facade.add(show)
+    facade.train()
+
+    asked = facade.search("What does Rocket Moon say about the oven?")
+
+    assert asked.understood.speaker == "Rocket Moon"
+    assert asked.topics == facade.search("oven").topics
+    assert subject_of(asked.topics[0].keywords) == "baking"
