@@ -38,13 +38,24 @@ def plain(text):
     return f" {' '.join(map(fold, split_words(text)))} "
 
 
-def recognised(sentences, wav, model):
-    """What Whisper writes for each sentence. The voices take turns."""
+def listed_names():
+    listed = Path(__file__).with_suffix(".txt").read_text().replace("\n", ";").split(";")
+    return [name.strip() for name in listed if name]
+
+
+def spoken(sentences):
+    """The samples of each sentence, with a pause. The voices take turns."""
     voices, pieces = [load_voice(name) for name in (LJ, JOHN)], []
     for at, sentence in enumerate(sentences):
         said = voices[at % len(voices)].synthesize(sentence)
         sound = [0.7 * resample_poly(each.audio_float_array, RATE, each.sample_rate) for each in said]
         pieces.append(np.concatenate([silence(PAUSE_SECONDS / 2), *sound, silence(PAUSE_SECONDS / 2)]))
+    return pieces
+
+
+def recognised(sentences, wav, model):
+    """What Whisper writes for each sentence."""
+    pieces = spoken(sentences)
     write_wav(wav, pieces)
     edges, texts = np.cumsum([0, *map(len, pieces)]) * 1000 // RATE, [""] * len(sentences)
     for first in range(0, len(sentences), SPAN_SENTENCES):
@@ -77,14 +88,13 @@ def main():
     options, rng = parser.parse_args(), random.Random(0)
     episodes = {path.stem: json.loads(path.read_text()) for path in sorted(options.host.glob("episodes/**/*.json"))}
     host_text = plain(" ".join(cue["body"] for episode in episodes.values() for cue in episode["segments"]))
-    listed = Path(__file__).with_suffix(".txt").read_text().replace("\n", ";").split(";")
-    names = [name.strip() for name in listed if name and plain(name) not in host_text]
+    names = [name for name in listed_names() if plain(name) not in host_text]
     rng.shuffle(names)
-    spoken, absent = names[: int(SPOKEN_SHARE * len(names))], names[int(SPOKEN_SHARE * len(names)) :]
+    said, absent = names[: int(SPOKEN_SHARE * len(names))], names[int(SPOKEN_SHARE * len(names)) :]
     (options.folder / "episodes").mkdir(parents=True)
-    sentences = [rng.choice(SENTENCES).format(name) for name in spoken]
+    sentences = [rng.choice(SENTENCES).format(name) for name in said]
     queries = []
-    for name, text in zip(spoken, recognised(sentences, options.folder / "spoken.wav", options.model), strict=True):
+    for name, text in zip(said, recognised(sentences, options.folder / "spoken.wav", options.model), strict=True):
         title = rng.choice(list(episodes))
         if text:
             relevant = [{"episode": title, "spans": [insert(episodes[title]["segments"], text, rng)]}]

@@ -6,8 +6,10 @@ from typing import Annotated, Any
 
 import sqlalchemy as sa
 
-from castsearch.store import segments
+from castsearch.store import corrections, episodes, listings, segments, shows
 from castsearch.store.records import Id, column, read_all, table_of
+
+_MOST_EDITS = 500  # Of each kind.
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,3 +73,30 @@ def texts_with(connection: sa.Connection, letters: str) -> Iterator[tuple[int, i
     )
     for row in connection.execute(chosen.order_by(segment.id).execution_options(yield_per=1_000)):
         yield row.id, row.episode_id, row.text
+
+
+def owners_spellings(connection: sa.Connection, show_id: int, episode_id: int) -> list[tuple[str, str]]:
+    """List what stood there and what the owner wrote in a show: spellings, speakers and corrections, newest first.
+
+    They come from this episode and from public ones alone. That holds for a private one too, which may be made public.
+    """
+    episode, segment, place = episodes.table.c, segments.table.c, places.c
+    allowed = (
+        sa.select(episode.id)
+        .join(shows.table)
+        .where(episode.show_id == show_id, (episode.id == episode_id) | listings.visible(owner=False))
+    )
+    rename = corrections.speaker_names.c
+    speaks = sa.exists().where(segment.episode_id.in_(allowed), segment.speaker == rename.new)
+    sources = {
+        table: table.c.id.in_(sa.select(place.respelling_id).where(place.episode_id.in_(allowed))),
+        corrections.speaker_names: (rename.show_id == show_id) & speaks,
+        corrections.table: corrections.table.c.episode_id.in_(allowed),
+    }
+    return [
+        (row.old, row.new)
+        for edits, condition in sources.items()
+        for row in connection.execute(
+            sa.select(edits.c.old, edits.c.new).where(condition).order_by(edits.c.id.desc()).limit(_MOST_EDITS)
+        )
+    ]

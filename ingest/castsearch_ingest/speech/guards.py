@@ -73,9 +73,13 @@ def without_stock_phrases(guesses: Sequence[Guess]) -> list[Guess]:
     """`guesses` are all the words between two breaks. Drops what Whisper says to a drum beat or a trailing silence."""
     if len(guesses) <= STOCK_PHRASE_WORDS and _confidence(guesses) < UNSURE / 2:
         return []
+    believed = (said for said in sentences(guesses) if not (_is_squeezed(said) and _confidence(said) < SURE))
+    return [guess for said in believed for guess in said]
+
+
+def sentences(guesses: Sequence[Guess]) -> list[Sequence[Guess]]:
     ends = [number for number, guess in enumerate(guesses[:-1], 1) if ends_sentence(guess.text)]
-    sentences = [guesses[start:stop] for start, stop in pairwise([0, *ends, len(guesses)])]
-    return [guess for said in sentences if not (_is_squeezed(said) and _confidence(said) < SURE) for guess in said]
+    return [guesses[start:stop] for start, stop in pairwise([0, *ends, len(guesses)]) if stop]
 
 
 def _confidence(guesses: Sequence[Guess]) -> float:
