@@ -143,7 +143,8 @@ class Settings:
     private_hosts: tuple[str, ...] = _setting("PRIVATE_HOSTS", "", _hosts)
     proxy: str | None = _setting("PROXY", None, _proxy, secret=True)
     sync_minutes: float = _setting("SYNC_MINUTES", "30", _amount)
-    speech_model: str | None = _setting("SPEECH_MODEL", "openai/whisper-base", _model)
+    given_speech_model: str | None = _setting("SPEECH_MODEL", None)
+    given_second_pass_model: str | None = _setting("SECOND_PASS_MODEL", None)
     free_disk_gb: float = _setting("FREE_DISK_GB", "2", _amount)
     given_embedding_model: str | None = _setting("EMBEDDING_MODEL", None)
     given_reranking_model: str | None = _setting("RERANKING_MODEL", "cross-encoder/ms-marco-MiniLM-L6-v2", _model)
@@ -158,6 +159,16 @@ class Settings:
     @property
     def database_url(self) -> str:
         return self.given_database_url or f"sqlite:///{self.data_dir / 'castsearch.db'}"
+
+    @property
+    def speech_model(self) -> str | None:
+        return _model(self.given_speech_model or "openai/whisper-base")
+
+    @property
+    def second_pass_model(self) -> str | None:
+        """Whoever names only the first model has just that one."""
+        default = "none" if self.given_speech_model else "openai/whisper-small"
+        return self.speech_model and _model(self.given_second_pass_model or default)
 
     @property
     def embedding_model(self) -> str | None:

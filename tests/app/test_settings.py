@@ -55,3 +55,19 @@ def test_a_misspelt_setting_is_refused_and_any_other_unknown_one_is_named(castse
     assert "CASTSEARCH_PORT is not a setting" in castsearch("token").stderr
     injected = ("KUBERNETES_SERVICE_HOST", "CASTSEARCH_PORT", "CASTSEARCH_DATABASE_PORT", "CASTSEARCH_SERVICE_HOST")
     assert unknown_names(dict.fromkeys(injected, "1")) == []
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "models"),
+    [
+        ("", "", ("openai/whisper-base", "openai/whisper-small")),
+        ("", "turbo", ("openai/whisper-base", "turbo")),
+        ("", "None", ("openai/whisper-base", None)),
+        ("openai/whisper-base", "", ("openai/whisper-base", None)),
+        ("tiny", "small", ("tiny", "small")),
+        ("none", "small", (None, None)),
+    ],
+)
+def test_there_are_two_passes_unless_the_owner_names_just_one_model(first, second, models):
+    settings = read_settings({"CASTSEARCH_SPEECH_MODEL": first, "CASTSEARCH_SECOND_PASS_MODEL": second})
+    assert (settings.speech_model, settings.second_pass_model) == models

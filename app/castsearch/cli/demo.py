@@ -17,10 +17,11 @@ _REHEARSED_ADDRESSES = 8
 
 
 def demo_environment(environment: Mapping[str, str]) -> dict[str, str]:
-    """The same settings, but nothing shared with the owner's own archive."""
+    """The same settings, but nothing shared with the owner's own archive, and no second speech model to download."""
     shared = ("CASTSEARCH_DATABASE_URL", "CASTSEARCH_AUDIO_DIR")
     kept = {name: value for name, value in environment.items() if name not in shared}
-    return kept | {"CASTSEARCH_DATA_DIR": str(read_settings(environment).data_dir / "demo")}
+    folder = read_settings(environment).data_dir / "demo"
+    return kept | {"CASTSEARCH_DATA_DIR": str(folder), "CASTSEARCH_SECOND_PASS_MODEL": "none"}
 
 
 def build_demo(archive: Castsearch) -> None:

@@ -2,13 +2,17 @@
 
 import math
 import os
+import sys
 import time
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from castsearch.cli.common import finish, open_archive
+from castsearch.cli.common import finish, open_archive, printable
 from castsearch.cli.stopping import stopping_on_sigterm
+
+if TYPE_CHECKING:
+    from castsearch.jobs.report import Report
 
 
 class _Minutes(click.FloatRange):
@@ -27,6 +31,7 @@ _MINUTES = _Minutes(min=0)
 def sync(max_minutes: float | None, every: float | None) -> None:
     """Refresh feeds and folders, transcribe, train, find chapters and embed.
 
+    When nothing else waits, it transcribes audio again with a better model.
     Under cron it prints nothing when all is well.
     """
 
@@ -34,7 +39,16 @@ def sync(max_minutes: float | None, every: float | None) -> None:
     if every is not None:
         _keep_syncing(every, ("sync",) if max_minutes is None else ("sync", "--max-minutes", str(max_minutes)))
     else:
-        finish(archive.sync(max_minutes))
+        finish(archive.sync(max_minutes, on_idle=_say_caught_up if sys.stderr.isatty() else None))
+
+
+def _say_caught_up(report: "Report") -> None:
+    """Print now what would otherwise wait for hours, and be lost to Ctrl-C."""
+    for line in (*report.notes, *report.failures):
+        click.echo(printable(line), err=True)
+    report.notes.clear()
+    click.echo("The archive is up to date. A better model now transcribes the audio again.", err=True)
+    click.echo("You can search meanwhile, or stop with Ctrl-C: the next sync goes on from there.", err=True)
 
 
 def _keep_syncing(minutes: float, command: tuple[str, ...]) -> None:

@@ -32,12 +32,15 @@ class Health:
 
 
 class Operating(Base):
-    def sync(self, max_minutes: float | None = None) -> Report:
-        """Refresh feeds and folders, then run every stage. No slow work starts after `max_minutes`."""
+    def sync(self, max_minutes: float | None = None, *, on_idle: Callable[[Report], None] | None = None) -> Report:
+        """Refresh feeds and folders, then run every stage. No slow work starts after `max_minutes`.
+
+        The second pass over audio comes last, and may take days. `on_idle` gets the report so far when it begins.
+        """
         from castsearch.sync import sync_archive
 
         with self._changing() as archive:
-            return sync_archive(archive, self.runtime.progress, max_minutes)
+            return sync_archive(archive, self.runtime.progress, max_minutes, on_idle)
 
     def train(self, topics: int | None = None, *, model: str = "plsi", seed: int = 0, fresh: bool = False) -> Published:
         """Train and publish a topic model, and return how many topics were kept, new and retired.

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 
 import filelock
 
+from castsearch.jobs.idle import waiting_sync
 from castsearch.settings import read_settings
 from castsearch.store.database import DatabaseError
 
@@ -38,7 +39,8 @@ class Background:
     ) -> None:
         self._on_killed = on_killed
         self._environment, self._interval = dict(environment), sync_minutes * 60
-        self._timekeeper = filelock.FileLock(read_settings(environment).data_dir / "schedule.lock", timeout=0)
+        self._settings = read_settings(environment)
+        self._timekeeper = filelock.FileLock(self._settings.data_dir / "schedule.lock", timeout=0)
         self._wanted: dict[str, Command] = {}
         self._running: list[_Job] = []
         self._stopping = threading.Event()
@@ -75,6 +77,8 @@ class Background:
                     self._sync_on_schedule()
                 for name in self._wanted.copy().keys() - {job.name for job in self._running}:
                     self._start(self._wanted.pop(name))
+                if "sync" in self._wanted and not waiting_sync(self._settings).exists():
+                    waiting_sync(self._settings).touch()  # The running one then ends instead of going on to idle work.
             except (OSError, DatabaseError) as error:
                 log.error("Cannot look after the background jobs: %s", error)
         self._timekeeper.release(force=True)

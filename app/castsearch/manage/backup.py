@@ -12,6 +12,7 @@ from pathlib import Path
 
 from castsearch.archive import Archive
 from castsearch.index.cache import update_indexes
+from castsearch.jobs.idle import IDLE_LOCK
 from castsearch.jobs.progress import Progress
 from castsearch.jobs.scratch import scratch_folder
 from castsearch.settings import Settings
@@ -173,7 +174,7 @@ def _undoable_moves() -> Iterator[Callable[[Path, Path], None]]:
 def _no_jobs(archive: Archive) -> Iterator[None]:
     """Hold every job's lock, so that none that began on the old contents writes into the new."""
     with contextlib.ExitStack() as stack:
-        locks = ("sync", refresh.LOCK, *(stage.name for stage in all_stages()))
+        locks = ("sync", IDLE_LOCK, refresh.LOCK, *(stage.name for stage in all_stages()))
         if not all(stack.enter_context(archive.database.lock(name)) for name in locks):
             raise CastsearchError("A sync or a training is running. Let it end, or stop it, and then restore.")
         yield

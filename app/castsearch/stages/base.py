@@ -14,6 +14,7 @@ from castsearch import stages
 from castsearch.archive import Archive
 from castsearch.jobs import retry
 from castsearch.jobs.child import ChildProcess
+from castsearch.jobs.idle import Lull
 from castsearch.jobs.progress import Progress
 from castsearch.jobs.report import Report
 from castsearch.jobs.speech import speech_process
@@ -36,6 +37,7 @@ class Run:
     only: Collection[int] | None = None  # Narrows `is_due` to these episodes.
     workers: Workers | None = None  # A cluster; None leaves the work to this machine.
     started: datetime = field(default_factory=now)
+    lull: Lull | None = None  # For an idle stage, which gives way when it is over.
     speech: ChildProcess = field(default_factory=speech_process)  # It runs only while it has been given work.
 
     @contextlib.contextmanager
@@ -85,6 +87,7 @@ class Stage:
     forget: Callable[[Connection, int], None]  # In the transaction that removes the episode.
     after_removal: Callable[[Archive], None] = lambda archive: None  # For what a transaction cannot do.
     urgent: bool = False  # Its input may soon be gone, so it runs even beside another sync or with no time left.
+    idle: bool = False  # It runs only while no other stage has work, and keeps no other sync out.
 
 
 def all_stages() -> list[Stage]:

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import sqlalchemy as sa
 
+from castsearch.store import archive
 from castsearch.store.records import SmallInt, column, read_all, read_first, table_of
 from castsearch.store.tables import now
 
@@ -85,5 +86,6 @@ def clear_show(connection: sa.Connection, show_id: int) -> None:
 
 def retry(connection: sa.Connection, stage: str | None = None, subject: str | None = None) -> int:
     """Lift the back-off and the cap on attempts, so that the next sync tries again."""
+    archive.next_change(connection)  # Idle work gives way.
     chosen = [column == value for column, value in ((table.c.stage, stage), (table.c.subject, subject)) if value]
     return connection.execute(table.update().where(*chosen).values(attempts=0, retry_at=None)).rowcount

@@ -41,11 +41,17 @@ STORED = sa.select(*table.c[StoredSegment.__match_args__])
 _DELETE = table.delete().where(table.c.episode_id == sa.bindparam("episode"))
 
 
-def replace(connection: sa.Connection, episode_id: int, rows: Sequence[dict[str, Any]]) -> None:
-    """Give an episode new segments, whose ids are consecutive and never used again."""
+def replace(
+    connection: sa.Connection, episode_id: int, rows: Sequence[dict[str, Any]], *, in_place: bool = False
+) -> None:
+    """Give an episode new segments, whose ids are consecutive and never used again.
+
+    With `in_place` they are the old ones with other words, and keep their ids if they are as many.
+    """
+    old_ids = [each.id for each in of_episode(connection, episode_id)] if in_place else []
     connection.execute(_DELETE, {"episode": episode_id})
     if rows:
-        ids = archive.reserve_segment_ids(connection, len(rows))
+        ids = old_ids if len(old_ids) == len(rows) else archive.reserve_segment_ids(connection, len(rows))
         places = {"id": ids, "episode_id": [episode_id] * len(rows), "position": range(len(rows))}
         insert_plain(connection, table, {**{name: [row[name] for row in rows] for name in rows[0]}, **places})
 

@@ -32,7 +32,7 @@ LONGEST_CORRECTION = 5_000
 _CONTEXT_WORDS = 3
 _NEARBY_WORDS = 300  # How far a correction may have moved when only one side of its context is left.
 _ALIKE_IN_CONTEXT, _ALIKE = 0.55, 0.7
-_PIECE = re.compile(rf"(?:{UNSPACED.pattern}|(?:(?!{UNSPACED.pattern})\S)+)\s*")
+PIECE = re.compile(rf"(?:{UNSPACED.pattern}|(?:(?!{UNSPACED.pattern})\S)+)\s*")
 _SEGMENT_START = "\n"  # Ends the words before a correction that opens its segment.
 
 
@@ -63,9 +63,12 @@ def rewrite_segments(connection: Connection, episode_id: int, texts: Mapping[Sto
         place_again(connection, episode.id, stretches)
 
 
-def with_corrections(connection: Connection, episode: Episode, parts: Sequence[Segment]) -> Sequence[Segment]:
+def with_corrections(
+    connection: Connection, episode: Episode, parts: Sequence[Segment], *, only_lapsed: bool = False
+) -> Sequence[Segment]:
     """Apply an episode's corrections to a new version of its text, and record which of them have lapsed."""
-    if episode.revision and (stored := corrections.of_episode(connection, episode.id)):
+    every = corrections.of_episode(connection, episode.id) if episode.revision else []
+    if stored := [each for each in every if each.lapsed or not only_lapsed]:
         texts = corrected_texts(connection, stored, [part.text for part in parts])
         parts = [
             part if text == part.text else replace(part, text=text, time_map=carry_over(part.time_map, part.text, text))
@@ -88,14 +91,24 @@ def corrected_texts(connection: Connection, stored: Sequence[Correction], texts:
     return ["".join(line).strip() for line in pieces]
 
 
+def corrected_places(applied: Sequence[Correction], words: list[str]) -> list[slice]:
+    """Find each correction among the bare words of the text that it has been applied to."""
+    places = []
+    for each in applied:
+        # Later corrections may have changed all that is around it.
+        where_it_was = slice(each.word_offset, each.word_offset + len(bare_words(each.new)))
+        places.append(_find(replace(each, old=each.new), words) or where_it_was)
+    return places
+
+
 def bare_words(text: str) -> list[str]:
     """Split text into words without case or punctuation, which a new version may change."""
-    return [_bare(piece) for piece in _PIECE.findall(text)]
+    return [_bare(piece) for piece in PIECE.findall(text)]
 
 
 def _pieces(text: str) -> list[str]:
     """Split into words with the space that follows each; single characters where there are no spaces."""
-    return _PIECE.findall(text if UNSPACED.match(text[-1:]) else text + " ")
+    return PIECE.findall(text if UNSPACED.match(text[-1:]) else text + " ")
 
 
 def _differences(lines: Sequence[str], position: int, new_text: str) -> list[dict[str, Any]]:
@@ -128,7 +141,7 @@ def _says_already(correction: Correction, found: list[str]) -> bool:
 
 def _apply(correction: Correction, span: slice, pieces: list[list[str]], words: list[str]) -> None:
     """Change each segment's pieces, and the bare words of the whole episode to match."""
-    added, place, end = _PIECE.findall(correction.new), span.start, span.stop
+    added, place, end = PIECE.findall(correction.new), span.start, span.stop
     words[place:end] = map(_bare, added)
     starts = [0, *accumulate(map(len, pieces))]
     # Words that are only added, where two segments meet, stay on the side that they were typed on.

@@ -24,11 +24,18 @@ Origin = Literal["publisher", "file", "speech"]
 
 
 def store_transcript(
-    connection: Connection, episode_id: int, parts: Sequence[Segment], origin: Origin, words: Fingerprint | None = None
+    connection: Connection,
+    episode_id: int,
+    parts: Sequence[Segment],
+    origin: Origin,
+    words: Fingerprint | None = None,
+    *,
+    in_place: bool = False,
 ) -> bool:
     """Store a transcript with the owner's edits applied again, and say whether anything changed.
 
-    `words` is its fingerprint, if that is at hand. The transaction must end with `Screen.check`.
+    `words` is its fingerprint, if that is at hand. With `in_place` it is the stored segments with other words, and
+    has the owner's corrections already. The transaction must end with `Screen.check`.
     """
     episode = episodes.get(connection, episode_id)
     if episode is None or episode.removed:
@@ -38,10 +45,10 @@ def store_transcript(
         episodes.update(connection, episode_id, transcript_origin=origin)
         return False
     keep(connection, episode_id, "words", words or of_words(part.text for part in parts), is_new=True)
-    parts = with_corrections(connection, episode, parts)
+    parts = with_corrections(connection, episode, parts, only_lapsed=in_place)
     lengths = [count_words(part.text) for part in parts]
-    segments.replace(connection, episode_id, _rows(parts, lengths))
-    apply_speaker_edits(connection, episode, new_text=True)
+    segments.replace(connection, episode_id, _rows(parts, lengths), in_place=in_place)
+    apply_speaker_edits(connection, episode, new_text=not in_place)
     episodes.update(
         connection,
         episode_id,

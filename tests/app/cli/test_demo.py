@@ -53,4 +53,7 @@ def test_the_demo_shares_no_storage_with_the_owners_archive(tmp_path):
         "CASTSEARCH_AUDIO_DIR": "a",
     }
 
-    assert demo_environment(own) == {"CASTSEARCH_DATA_DIR": str(tmp_path / "demo")}
+    assert demo_environment(own) == {
+        "CASTSEARCH_DATA_DIR": str(tmp_path / "demo"),
+        "CASTSEARCH_SECOND_PASS_MODEL": "none",
+    }

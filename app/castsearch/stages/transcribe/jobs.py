@@ -13,7 +13,7 @@ from castsearch.stages.fingerprint.backfill import open_screen
 from castsearch.stages.transcribe.recognition import Job, Recognition, words_of
 from castsearch.store import episodes, problems
 from castsearch.store.database import Connection
-from castsearch.store.derived import doubts, recordings, spans
+from castsearch.store.derived import doubts, passes, recordings, spans
 from castsearch.store.derived.recordings import Recording
 from castsearch.store.derived.spans import Span
 from castsearch.store.sources import holds
@@ -23,6 +23,7 @@ from castsearch.text.words import split_words
 from castsearch.transcripts.save import store_transcript
 from castsearch_ingest.errors import CastsearchError
 from castsearch_ingest.segments import cut_into_segments
+from castsearch_ingest.speech.model_names import full_name
 from castsearch_ingest.speech.words import Word, to_cues
 
 _SURE = 0.5  # About half of misheard names have a word below this, and under a tenth of all words are.
@@ -66,6 +67,7 @@ class Transcription(Recognition):
     def _mark_done(self, connection: Connection, screen: Screen) -> None:
         done: dict[str, Any] = {"wants_transcription": False, "transcribe_again": False}
         episodes.update(connection, self.episode.id, duration=self.episode.duration, **done)
+        passes.save(connection, self.episode.id, full_name(self.model))
         spans.forget(connection, self.episode.id)
         problems.clear(connection, self.stage, str(self.episode.id))
         self.run.report.notes += holds.notes(connection, screen.check(connection))

@@ -4,6 +4,7 @@ A stage subclasses `Recognition` to say which episodes it wants and what becomes
 """
 
 import logging
+import math
 import time
 from abc import ABC, abstractmethod
 from collections import deque
@@ -28,6 +29,9 @@ from castsearch_ingest.speech.words import Word
 
 if TYPE_CHECKING:
     from castsearch_ingest.speech.recognition import Heard
+
+_LOOK_SECONDS = 1
+_GRACE_SECONDS = 20  # About a span. Idle work that takes longer to give way, such as a download, is dropped.
 
 log = logging.getLogger(__name__)
 
@@ -182,12 +186,19 @@ def words_of(*heard: Span) -> list[Word]:
 def _work(run: Run, unopened: deque[Recognition], workers: Workers, deadline: float) -> bool:
     ready: list[Job] = []
     running: dict[Future, Job] = {}
+    drop_at = math.inf
+
+    def is_in_time() -> bool:
+        return time.monotonic() < deadline and drop_at == math.inf and not (run.lull and run.lull.should_pause())
+
     while True:
-        while len(running) < workers.at_once and (job := _next(ready, unopened, time.monotonic() < deadline)):
+        if run.lull and run.lull.is_over():
+            drop_at = min(drop_at, time.monotonic() + _GRACE_SECONDS)
+        while len(running) < workers.at_once and (job := _next(ready, unopened, is_in_time())):
             running[workers.executor.submit(job.function, *job.arguments)] = job
-        if not running:
-            return bool(ready or unopened)
-        for future in wait(running, return_when=FIRST_COMPLETED).done:
+        if not running or time.monotonic() >= drop_at:
+            return bool(ready or unopened or running)
+        for future in wait(running, _LOOK_SECONDS, FIRST_COMPLETED).done:
             job = running.pop(future)
             ready += job.recognition.take(job, future, workers)
         for future in [future for future, job in running.items() if job.recognition.is_halted and future.cancel()]:

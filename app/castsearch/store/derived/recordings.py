@@ -92,6 +92,13 @@ def new_to_alignment(connection: sa.Connection) -> list[int]:
     return list(connection.scalars(chosen.with_only_columns(_episode.id).order_by(*_NEWEST_FIRST)))
 
 
+def transcribed_here(connection: sa.Connection, *conditions: sa.ColumnElement[bool]) -> list[Recording]:
+    """Those whose words we recognised, whose audio we hold, and which do not wait to be transcribed. Newest first."""
+    ours = (_episode.transcript_origin == "speech", _episode.segment_count > 0, table.c.duration.is_not(None))
+    chosen = _EPISODES.where(_PRESENT, ~_WAITING, *ours, *conditions)
+    return read_all(Recording, connection.execute(chosen.order_by(*_NEWEST_FIRST)))
+
+
 def waiting_ids(connection: sa.Connection) -> list[int]:
     """Whether or not their audio has been saved yet."""
     has_audio = _episode.has_recording | _episode.audio_path.is_not(None) | _episode.audio_url.is_not(None)

@@ -1,0 +1,1 @@
+"""Transcribing again with a better model, in idle time."""
