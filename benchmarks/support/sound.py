@@ -21,7 +21,6 @@ from castsearch.stages.base import Run
 from castsearch.stages.transcribe.stage import transcribe_waiting
 from castsearch.store import listings, segments
 from castsearch_ingest.speech.decoding import read_whole
-from castsearch_ingest.speech.heap import share_one_arena
 
 RATE = 24_000
 SUFFIXES = (".flac", ".mp3", ".ogg", ".wav")
@@ -75,7 +74,6 @@ def write_wav(path: Path, pieces: Iterable[np.ndarray]) -> None:
 
 def transcribe_folder(folder: Path, model: str) -> dict[str, list[Said]]:
     """Each file's segments by its stem: added, copied, recognised, given speakers and stored, as `sync` does."""
-    share_one_arena()
     with TemporaryDirectory() as data:
         archive = open_archive(read_settings({"CASTSEARCH_DATA_DIR": data, "CASTSEARCH_SPEECH_MODEL": model}))
         run = Run(archive, Progress(), add_path(archive, folder, AddOptions(), Progress()))

@@ -1,7 +1,6 @@
 """Where sound can be cut without cutting a word. Sound is measured in frames of 32 ms, as the voice detector does."""
 
 import math
-from collections.abc import Iterable
 from itertools import pairwise
 
 import numpy as np
@@ -21,15 +20,6 @@ def as_frames(samples: np.ndarray) -> np.ndarray:
 def levels(frames: np.ndarray) -> np.ndarray:
     """Each frame's power in dB, where 0 is full scale."""
     return 10 * np.log10(frames.var(axis=1) + 10 ** (SILENT_DB / 10))
-
-
-def stream_levels(pieces: Iterable[np.ndarray]) -> np.ndarray:
-    found, rest = [], np.zeros(0, np.float32)
-    for piece in pieces:
-        joined = np.concatenate([rest, piece])
-        whole, rest = np.split(joined, [len(joined) - len(joined) % FRAME_SAMPLES])
-        found.append(levels(as_frames(whole)))
-    return np.concatenate([*found, levels(as_frames(rest))])
 
 
 def cut_at_pauses(loudness: np.ndarray, longest: int) -> list[tuple[int, int]]:

@@ -1,36 +1,36 @@
 """The two jobs that turn a recording into words: plan its spans, and recognise one span."""
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 
 from castsearch_ingest.speech import guards
-from castsearch_ingest.speech.decoding import SPEECH_RATE, read_span, read_whole
+from castsearch_ingest.speech.decoding import read_span, stated_length
 from castsearch_ingest.speech.names import with_names
-from castsearch_ingest.speech.pauses import FRAME_MS, cut_at_pauses, stream_levels
-from castsearch_ingest.speech.sound import Sound, listen
+from castsearch_ingest.speech.pauses import FRAME_MS, PAUSE_FRAMES, SEARCHED_FRAMES, as_frames, levels, quietest
+from castsearch_ingest.speech.sound import WINDOW_FRAMES, Sound, listen
 from castsearch_ingest.speech.timing import place_words
 from castsearch_ingest.speech.whisper import Encoded, Reading, Whisper, load
-from castsearch_ingest.speech.words import Word
+from castsearch_ingest.speech.words import Heard, Word
 
-BATCH_WINDOWS = 3  # Each takes about 70 MB with whisper-base, and a larger batch is hardly faster.
-BASE_WIDTH = 512  # Wider models get smaller batches, since a window's memory grows with about the square of this.
-SPAN_FRAMES = 84_000 // FRAME_MS  # Its speech fits in BATCH_WINDOWS.
+SPAN_WINDOWS = 6  # They are decoded in one batch, which reads the model's weights once for all of them.
 SHORTEST_RETRIED_FRAMES = 3500 // FRAME_MS
 
 
-@dataclass(frozen=True, slots=True)
-class Heard:
-    words: list[Word]
-    language: str | None  # None when nobody speaks.
-
-
 def plan_spans(path: Path) -> list[tuple[int, int]]:
-    """(start, end) in ms of spans that cover the recording and meet in pauses."""
-    loudness = stream_levels(read_whole(path, SPEECH_RATE))
-    return [(start * FRAME_MS, stop * FRAME_MS) for start, stop in cut_at_pauses(loudness, SPAN_FRAMES)]
+    """(start, end) in ms of spans that cover a copy of a recording and meet in pauses.
+
+    A window costs the same however little it holds, so each span is as long as a whole number of them can be.
+    """
+    length = stated_length(path)
+    windows = math.ceil(length / ((WINDOW_FRAMES - SEARCHED_FRAMES) * FRAME_MS))
+    spans = 1 if windows < 4 else 2 * math.ceil(windows / (2 * SPAN_WINDOWS))  # Even, so that no core waits for one.
+    cuts = [_pause_near(path, length * (windows * span // spans) // windows) for span in range(1, spans)]
+    return list(pairwise([0, *cuts, length])) if length else []
 
 
 def recognise_span(
@@ -53,15 +53,20 @@ def recognise_span(
     return Heard(timed, language if timed else None)
 
 
+def _pause_near(path: Path, time: int) -> int:
+    first = (time // FRAME_MS - SEARCHED_FRAMES // 2 - PAUSE_FRAMES) * FRAME_MS
+    samples = read_span(path, first, first + (SEARCHED_FRAMES + 2 * PAUSE_FRAMES) * FRAME_MS)
+    if not len(samples):
+        return time
+    return first + quietest(levels(as_frames(samples)), PAUSE_FRAMES + 1, SEARCHED_FRAMES + PAUSE_FRAMES - 1) * FRAME_MS
+
+
 def _encode(whisper: Whisper, sound: Sound, windows: Sequence[np.ndarray]) -> list[Encoded]:
     return [whisper.encode(sound.frames[window].ravel()) for window in windows]
 
 
 def _read(whisper: Whisper, encoded: Sequence[Encoded], language: str, names: Sequence[str]) -> list[Reading]:
-    width = max(encoded[0].states.shape[1], BASE_WIDTH)
-    size = max(BATCH_WINDOWS * BASE_WIDTH**2 // width**2, 1)
-    batches = (encoded[first : first + size] for first in range(0, len(encoded), size))
-    readings = [reading for batch in batches for reading in whisper.read(batch, language)]
+    readings = whisper.read(encoded, language)
     return [with_names(whisper, *read, language, names) for read in zip(encoded, readings, strict=True)]
 
 

@@ -8,7 +8,7 @@ spoil the next.
 import logging
 import threading
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import accumulate, pairwise
@@ -21,12 +21,17 @@ from joblib import cpu_count
 from scipy.sparse import csr_array
 
 from castsearch_ingest.errors import BadInput, Unavailable
+from castsearch_ingest.speech.decoding import SPEECH_RATE
 from castsearch_ingest.speech.models import model_folder
 
 log = logging.getLogger(__name__)
 
 MOST_TOKENS = 220  # CTranslate2 stops a window a little after this many.
 MOST_PROMPT_TOKENS = 100
+WINDOW_SAMPLES = 30 * SPEECH_RATE
+TRAILING_SAMPLES = 2 * SPEECH_RATE
+QUICK_WIDTH = 512  # A model no wider than whisper-base was chosen for speed, so it takes two short cuts.
+BATCH_WINDOWS = 3  # At that width, each whole window takes about 70 MB.
 ALIGNMENT_STEP_MS = 20
 OPENING_MARKS = "\"'“‘¿¡([{-«„"
 LANGUAGE_WINDOWS = 2
@@ -69,13 +74,27 @@ class Whisper:
         self._model = self._parts.model
         # BLAS rounds a dense product differently with each number of threads, and that is enough to change a word.
         self._parts.feature_extractor.mel_filters = csr_array(self._parts.feature_extractor.mel_filters)
+        self._is_quick = self._states(np.zeros(0, np.float32), TRAILING_SAMPLES // 10).shape[1] <= QUICK_WIDTH
+        # Features are floored relative to the loudest sound, so a silence needs one before it to be like the real ones.
+        noise = np.random.default_rng(0).normal(0, 0.1, TRAILING_SAMPLES // 4).astype(np.float32)
+        self._silence = self._states(noise, WINDOW_SAMPLES) if self._is_quick else None
 
     def encode(self, samples: np.ndarray) -> Encoded:
-        """One window at a time, because on a CPU a batch only adds memory."""
+        """Encode one window, because on a CPU a batch only adds memory.
+
+        Whisper expects 30 seconds, and loops without them. A quick model encodes only the sound, and is given states
+        of silence for the rest.
+        """
+        length = min(len(samples) + TRAILING_SAMPLES, WINDOW_SAMPLES) if self._is_quick else WINDOW_SAMPLES
+        states = self._states(samples, length)
+        if self._silence is not None:
+            states = np.concatenate([states, self._silence[len(states) :]])
+        return Encoded(states, len(samples) // self._parts.feature_extractor.hop_length)
+
+    def _states(self, samples: np.ndarray, length: int) -> np.ndarray:
         extractor = self._parts.feature_extractor
-        features = extractor(np.pad(samples, (0, extractor.n_samples - len(samples))))[:, : extractor.nb_max_frames]
-        states = self._model.encode(_view([features]), to_cpu=True).to(ctranslate2.DataType.float32)
-        return Encoded(np.array(states)[0], len(samples) // extractor.hop_length)
+        features = extractor(np.pad(samples, (0, length - len(samples))))[:, : length // extractor.hop_length]
+        return np.array(self._model.encode(_view([features]), to_cpu=True).to(ctranslate2.DataType.float32))[0]
 
     def choose_language(self, tag: str | None, windows: Sequence[Encoded]) -> str:
         """Whisper's code for `tag` (such as en-GB), or else for the language that it hears."""
@@ -97,13 +116,17 @@ class Whisper:
         """Decode the windows. Whisper takes `prompt` for the text that came before each."""
         tokenizer = Tokenizer(self._parts.hf_tokenizer, self._model.is_multilingual, "transcribe", language)
         before = [tokenizer.sot_prev, *tokenizer.encode(f" {prompt}")[:MOST_PROMPT_TOKENS]] if prompt else []
-        results = self._model.generate(
-            _view([window.states for window in windows]),
-            [[*before, *tokenizer.sot_sequence, tokenizer.no_timestamps]] * len(windows),
-            beam_size=1,
-            return_no_speech_prob=True,
-            suppress_tokens=[-1, *tokenizer.non_speech_tokens],
-        )
+        results = [
+            result
+            for batch in _batches(windows)
+            for result in self._model.generate(
+                _view(batch),
+                [[*before, *tokenizer.sot_sequence, tokenizer.no_timestamps]] * len(batch),
+                beam_size=1,
+                return_no_speech_prob=True,
+                suppress_tokens=[-1, *tokenizer.non_speech_tokens],
+            )
+        ]
         readings = []
         for window, result in zip(windows, results, strict=True):
             tokens = [token for token in result.sequences_ids[0] if token < tokenizer.eot]
@@ -150,6 +173,19 @@ def _open(folder: str) -> WhisperModel:
             return model
     # Threads that each take a span of their own do more than the same threads sharing each matrix product.
     return WhisperModel(folder, "cpu", compute_type="int8", cpu_threads=1, num_workers=cpu_count())
+
+
+def _batches(windows: Sequence[Encoded]) -> Iterator[list[np.ndarray]]:
+    """Group the states that the decoder attends to, in batches of bounded memory.
+
+    For each token the decoder reads every state, which is most of its time. Neighbouring states are much alike, so
+    a quick model reads every other one. Words are still timed and scored on all of them.
+    """
+    width = windows[0].states.shape[1]
+    step = 2 if width <= QUICK_WIDTH else 1
+    size = max(BATCH_WINDOWS * step * QUICK_WIDTH**2 // width**2, 1)  # Memory grows with about the width's square.
+    for first in range(0, len(windows), size):
+        yield [window.states[step - 1 :: step] for window in windows[first : first + size]]
 
 
 def _view(arrays: Sequence[np.ndarray]) -> ctranslate2.StorageView:

@@ -19,6 +19,14 @@ class Word:
     probability: float = 1.0  # The recogniser's own.
 
 
+@dataclass(frozen=True, slots=True)
+class Heard:
+    """The words of one span."""
+
+    words: list[Word]
+    language: str | None  # None when nobody speaks.
+
+
 def ends_sentence(text: str) -> bool:
     return text.rstrip("\"'”’»)").endswith(SENTENCE_ENDS)
 

@@ -1,8 +1,13 @@
+import math
+from itertools import pairwise
+
 import numpy as np
 import pytest
 from threadpoolctl import threadpool_limits
 
 from castsearch_ingest.speech import sound
+from castsearch_ingest.speech.copies import make_copy
+from castsearch_ingest.speech.pauses import FRAME_MS, cut_at_pauses
 from castsearch_ingest.speech.recognition import plan_spans, recognise_span
 from castsearch_ingest.speech.whisper import load
 from tests.sounds import RATE, about_the_doctors, about_the_seal, silence, tiny_model, tune, write
@@ -10,6 +15,24 @@ from tests.sounds import RATE, about_the_doctors, about_the_seal, silence, tiny_
 
 def hear(path, language=None):
     return recognise_span(path, *plan_spans(path)[0], tiny_model(), language)
+
+
+@pytest.mark.parametrize(("seconds", "spans"), [(0.2, 1), (82.4, 1), (109.9, 2), (330.5, 4)])
+def test_spans_cover_a_copy_and_waste_no_window(tmp_path, seconds, spans):
+    noise = np.random.default_rng(0).normal(0, 0.1, int(seconds * RATE)).astype(np.float32)
+    length = make_copy(write(tmp_path / "a.wav", noise), tmp_path / "a.mp3")
+    plan = plan_spans(tmp_path / "a.mp3")
+    assert (len(plan), plan[0][0]) == (spans, 0)
+    assert length <= plan[-1][1] < length + 200
+    assert all(one[1] == other[0] for one, other in pairwise(plan))
+    windows = [cut_at_pauses(np.zeros((end - start) // FRAME_MS), sound.WINDOW_FRAMES) for start, end in plan]
+    assert sum(map(len, windows)) <= math.ceil(seconds / 27.4)
+
+
+def test_spans_meet_in_a_pause(tmp_path):
+    noise = np.random.default_rng(0).normal(0, 0.1, 100 * RATE).astype(np.float32)
+    noise[int(50.6 * RATE) : 51 * RATE] = 0
+    assert 50_600 < plan_spans(write(tmp_path / "a.wav", noise))[0][1] < 51_000
 
 
 def test_speech_between_music_and_silence_is_timed_and_nothing_is_invented(tmp_path):
