@@ -13,7 +13,8 @@ from typing import get_args
 import numpy as np
 
 from benchmarks.relevance import load_queries, ndcg
-from benchmarks.support.topic_measures import Scratch, print_table
+from benchmarks.support.serving import print_table
+from benchmarks.support.topic_measures import Scratch
 from castsearch.index.snapshot import Snapshot
 from castsearch.live import LiveSearch
 from castsearch.search.engine import search

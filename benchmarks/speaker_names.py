@@ -11,7 +11,7 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
-from benchmarks.support.topic_measures import print_table
+from benchmarks.support.serving import print_table
 from castsearch.speakers.introductions import LEAST_SHARE, guess_names
 from castsearch.text.names import is_name, name_parts
 from castsearch_ingest.segments import cut_into_segments

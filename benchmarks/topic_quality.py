@@ -12,7 +12,8 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.support.topic_measures import Scratch, print_table, quality
+from benchmarks.support.serving import print_table
+from benchmarks.support.topic_measures import Scratch, quality
 from castsearch.stages.topics.options import MODEL_NAMES
 
 GROWTH = 0.1

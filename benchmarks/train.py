@@ -21,7 +21,8 @@ from sklearn.decomposition import NMF
 from sklearn.feature_extraction.text import CountVectorizer
 from threadpoolctl import threadpool_limits
 
-from benchmarks.support.topic_measures import Quality, Scratch, print_table, three_qualities
+from benchmarks.support.serving import print_table
+from benchmarks.support.topic_measures import Quality, Scratch, three_qualities
 from castsearch.store import segments
 from castsearch.topics.learning import em, lsi
 from castsearch.topics.learning.clusters import cluster_counts

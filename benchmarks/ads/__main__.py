@@ -21,7 +21,7 @@ import numpy as np
 
 from benchmarks.ads.examples import Example, as_bare_captions, load_set, spliced, without_speakers
 from benchmarks.ads.fitting import Lesson, fit_weights, lessons_of
-from benchmarks.support.topic_measures import print_table
+from benchmarks.support.serving import print_table
 from castsearch.ads.evidence import FEATURES
 from castsearch.ads.finder import find_ads
 from castsearch.ads.groups import GROUP, in_groups

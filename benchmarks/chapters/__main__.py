@@ -19,7 +19,8 @@ import numpy as np
 from benchmarks.chapter_fitting import fit_weights
 from benchmarks.chapters.measures import Known, agreement, cell, encode, load_set
 from benchmarks.chapters.titles import TitledSet, fit_title_weights
-from benchmarks.support.topic_measures import Scratch, print_table
+from benchmarks.support.serving import print_table
+from benchmarks.support.topic_measures import Scratch
 from castsearch.chapters.boundaries import Weights, chapter_starts, fitted_weights
 from castsearch.chapters.talk import Talk
 from castsearch.chapters.titles import fitted_title_weights

@@ -113,3 +113,4 @@ def percentile(values, share):
 def print_table(header, rows):
     for row in (header, ["---"] * len(header), *rows):
         print(f"| {' | '.join(map(str, row))} |")
+    print(flush=True)

@@ -80,9 +80,3 @@ def three_qualities(term_topic: np.ndarray, topic_prior: np.ndarray, reference: 
     scores = relevance(term_topic, topic_prior)
     choices = leading_terms(term_topic, KEYWORDS), leading_terms(scores, KEYWORDS), choose_keywords(scores, reference)
     return [quality(keywords, reference) for keywords in choices]
-
-
-def print_table(header: list[str], rows: list[list[object]]) -> None:
-    for row in [header, ["---"] * len(header), *rows]:
-        print("| " + " | ".join(map(str, row)) + " |")
-    print(flush=True)
