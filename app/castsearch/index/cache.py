@@ -1,7 +1,7 @@
 """Keep one audience's local catalog and index current with the database.
 
 Visitors and the owner have a cache each, so nothing computed for a visitor can depend on private text.
-The owner's exists only while there is private text.
+The owner's exists only while there is private text, and starts as a copy of the visitors'.
 """
 
 import contextlib
@@ -58,18 +58,8 @@ class Cache:
         """
         self.root.mkdir(parents=True, exist_ok=True)
         patient = wait or Manifest.read(self.folder) is None
-        lock = filelock.FileLock(self.folder.with_suffix(".lock"), timeout=-1 if patient else 0)
-        with contextlib.suppress(filelock.Timeout), lock:
-            with self.database.read() as connection:
-                about = archive.get(connection)
-            manifest = Manifest.read(self.folder)
-            try:
-                if manifest is None or not self._is_sound(manifest, about, thorough):
-                    manifest = self._start_afresh(about.uid)
-                manifest = self._take_in(manifest, task)
-            except ValueError as error:  # How Tantivy reports a full disk, among all else.
-                raise OSError(f"The index in {self.folder} cannot be written: {error}") from error
-            seal.renew(self.folder / manifest.generation, manifest)
+        with contextlib.suppress(filelock.Timeout), self._lock(timeout=-1 if patient else 0):
+            self._update(task, thorough)
 
     def open(self) -> tuple[Catalog, tantivy.Searcher]:
         """Open the published state. The index is opened second, so it is never behind the catalog."""
@@ -89,8 +79,26 @@ class Cache:
 
     def delete(self) -> None:
         if self.folder.exists():
-            with filelock.FileLock(self.folder.with_suffix(".lock")):
+            with self._lock():
                 shutil.rmtree(self.folder, ignore_errors=True)
+
+    def _lock(self, timeout: float = -1) -> filelock.BaseFileLock:
+        return filelock.FileLock(self.folder.with_suffix(".lock"), timeout=timeout)
+
+    def _update(self, task: Task | None, thorough: bool) -> Manifest:
+        """The caller holds the lock."""
+        with self.database.read() as connection:
+            about = archive.get(connection)
+        manifest = Manifest.read(self.folder)
+        try:
+            if manifest and self._is_sound(manifest, about, thorough):
+                manifest = self._take_in(manifest, task)
+            else:
+                manifest = self._rebuild(about.uid, task, thorough)
+        except ValueError as error:  # How Tantivy reports a full disk, among all else.
+            raise OSError(f"The index in {self.folder} cannot be written: {error}") from error
+        seal.renew(self.folder / manifest.generation, manifest)
+        return manifest
 
     def _is_sound(self, manifest: Manifest, about: ArchiveState, thorough: bool) -> bool:
         # A cache that is ahead has outlived its database, which was put back from an older copy.
@@ -116,22 +124,30 @@ class Cache:
         with self.database.read() as connection:
             return bool(np.isin(removed.ids(connection), entries["episode_id"]).any())
 
-    def _start_afresh(self, uid: str) -> Manifest:
+    def _rebuild(self, uid: str, task: Task | None, thorough: bool) -> Manifest:
         shutil.rmtree(self.folder, ignore_errors=True)  # A server that has the old files open goes on reading them.
         manifest = Manifest(uid, uuid.uuid4().hex[:12])
         files = self.folder / manifest.generation
+        if self.owner:
+            public = replace(self, owner=False)
+            with public._lock():
+                copied = public._update(task, thorough)
+                shutil.copytree(public.folder / copied.generation, files)
+            return self._take_in(replace(manifest, sizes=copied.sizes), task, public_until=copied.position)
         files.mkdir(parents=True)
         for name in FILES:
             (files / name).touch()
         schema.open_index(files, create=True)
-        return manifest
+        return self._take_in(manifest, task)
 
-    def _take_in(self, manifest: Manifest, task: Task | None) -> Manifest:
+    def _take_in(self, manifest: Manifest, task: Task | None, public_until: tuple[int, int] = (0, 0)) -> Manifest:
+        """Index what changed after the manifest's position. Up to `public_until`, it holds the public episodes."""
         change, last_episode = manifest.position
         with self.database.read() as connection:
             end = (archive.get(connection).last_change, LARGEST_ID)
             changed = listings.changed_episodes(connection, change - (last_episode != LARGEST_ID), self.owner)
-            changed = [episode for episode in changed if (episode.change, episode.id) > manifest.position]
+            held_until = {True: manifest.position, False: max(manifest.position, public_until)}
+            changed = [episode for episode in changed if (episode.change, episode.id) > held_until[episode.private]]
             if not changed:
                 if manifest.position != end:
                     replace(manifest, position=end).publish(self.folder)

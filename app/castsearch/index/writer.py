@@ -114,9 +114,9 @@ class Indexer:
                 os.fsync(file.fileno())
                 sizes[name] = file.tell()
             data.clear()
-        self._writer.commit()
         self.manifest = replace(self.manifest, position=position, sizes=sizes)
-        if publish:
+        if publish:  # Each of Tantivy's commits makes a segment, which every search must then visit.
+            self._writer.commit()
             self.manifest.publish(self._folder)
 
     def close(self) -> None:
