@@ -1,8 +1,9 @@
-"""Give every passage a sentence embedding, an episode at a time so that the work resumes. Fetch the reranker."""
+"""Give every passage a sentence embedding, saving as it goes so that the work resumes. Fetch the reranker."""
 
 import os
 import time
 from collections import deque
+from collections.abc import Iterator, Mapping
 from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
 from itertools import groupby
 
@@ -19,6 +20,8 @@ from castsearch.store.listings import ChangedEpisode
 from castsearch_ingest.errors import Unavailable
 
 _CORES = os.cpu_count() or 1
+_JOBS_A_WORKER = 4  # Results are taken in order, so the other workers need enough to outlast a long episode.
+_SECONDS_A_COMMIT = 10  # A server takes new snapshots after every commit, on the cores that the embedding needs.
 
 
 def embed_waiting(run: Run, deadline: float) -> bool:
@@ -80,21 +83,35 @@ def _fetch_reranker(run: Run) -> None:
 
 
 def _embed(run: Run, model: ModelFiles, waiting: deque[ChangedEpisode], workers: Workers, deadline: float) -> None:
-    running: deque[tuple[ChangedEpisode, Future[bytes]]] = deque()
+    unsaved: dict[ChangedEpisode, bytes] = {}
+    saved_at = time.monotonic()
     with run.progress.task("Embedding", sum(episode.word_count for episode in waiting), "words") as advance:
-        while True:
-            while waiting and len(running) < 2 * workers.at_once and time.monotonic() < deadline:
-                episode = waiting.popleft()
-                if passages := _passages(run.archive, episode.id):
-                    job = workers.executor.submit(
-                        embed_passages, model.name, model.fingerprint, episode.language, passages
-                    )
-                    running.append((episode, job))
-            if not running:
-                return
-            episode, job = running.popleft()
-            _save(run.archive, episode, model, job.result())
-            advance(episode.word_count)
+        try:
+            for episode, data in _embedded(run.archive, model, waiting, workers, deadline):
+                unsaved[episode] = data
+                advance(episode.word_count)
+                if time.monotonic() >= saved_at + _SECONDS_A_COMMIT:
+                    _save(run.archive, model, unsaved)
+                    unsaved, saved_at = {}, time.monotonic()
+        finally:
+            _save(run.archive, model, unsaved)
+
+
+def _embedded(
+    archive: Archive, model: ModelFiles, waiting: deque[ChangedEpisode], workers: Workers, deadline: float
+) -> Iterator[tuple[ChangedEpisode, bytes]]:
+    """Take episodes from `waiting` until the deadline, and yield each with its vectors."""
+    running: deque[tuple[ChangedEpisode, Future[bytes]]] = deque()
+    while True:
+        while waiting and len(running) < _JOBS_A_WORKER * workers.at_once and time.monotonic() < deadline:
+            episode = waiting.popleft()
+            if passages := _passages(archive, episode.id):
+                job = workers.executor.submit(embed_passages, model.name, model.fingerprint, episode.language, passages)
+                running.append((episode, job))
+        if not running:
+            return
+        episode, job = running.popleft()
+        yield episode, job.result()
 
 
 def _passages(archive: Archive, episode_id: int) -> list[str]:
@@ -103,11 +120,12 @@ def _passages(archive: Archive, episode_id: int) -> list[str]:
     return [" ".join(part.text for part in pooled) for _, pooled in groupby(parts, lambda part: part.passage)]
 
 
-def _save(archive: Archive, episode: ChangedEpisode, model: ModelFiles, data: bytes) -> None:
+def _save(archive: Archive, model: ModelFiles, embedded: Mapping[ChangedEpisode, bytes]) -> None:
     with archive.database.write() as connection:
-        present = episodes.get(connection, episode.id)
-        if present and present.revision == episode.revision:  # Else its text changed meanwhile.
-            vectors.save(connection, episode.id, episode.revision, model.name, model.fingerprint, data)
+        for episode, data in embedded.items():
+            present = episodes.get(connection, episode.id)
+            if present and present.revision == episode.revision:  # Else its text changed meanwhile.
+                vectors.save(connection, episode.id, episode.revision, model.name, model.fingerprint, data)
 
 
 STAGE = Stage("embed", "Embeddings", 50, _pending, embed_waiting, vectors.forget)

@@ -1,13 +1,13 @@
 """Language codes, and the stemming and stop words that each one chooses."""
 
 import threading
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import regex
 
 from castsearch.text.spellings import simplified, standard_spelling
-from castsearch.text.words import fold, is_unspaced, split_words
+from castsearch.text.words import chunks, fold, is_unspaced, split_words
 from castsearch_ingest.errors import BadInput
 
 DEFAULT_LANGUAGE = "en"
@@ -72,8 +72,14 @@ def is_stop_word(word: str, language: str) -> bool:
 
 def content_text(text: str, language: str) -> str:
     """The text without its stop words, which are half of what is said and little of what is meant."""
-    kept = [word for word in split_words(text) if not is_stop_word(word, language)]
-    return " ".join(kept) if kept and not is_unspaced(text) else text
+    if is_unspaced(text):
+        return text
+    return " ".join(word for chunk in chunks(text) for word in _content_words(chunk, language)) or text
+
+
+@lru_cache(maxsize=50_000)
+def _content_words(chunk: str, language: str) -> tuple[str, ...]:
+    return tuple(word for word in split_words(chunk) if not is_stop_word(word, language))
 
 
 @cache

@@ -44,15 +44,16 @@ def test_once_embedded_a_segment_is_found_by_its_meaning_alone(castsearch, clien
 
 
 def test_the_stage_goes_on_where_it_was_stopped(archive, monkeypatch):
-    save, saved = embed._save, []
+    embedded, saved = embed._embedded, []
 
-    def save_until_stopped(archive, episode, *vectors):
-        save(archive, episode, *vectors)
-        saved.append(episode.id)
-        if len(saved) == 1:
-            raise KeyboardInterrupt
+    def embed_until_stopped(*arguments):
+        for episode, vectors in embedded(*arguments):
+            yield episode, vectors
+            saved.append(episode.id)
+            if len(saved) == 1:
+                raise KeyboardInterrupt
 
-    monkeypatch.setattr(embed, "_save", save_until_stopped)
+    monkeypatch.setattr(embed, "_embedded", embed_until_stopped)
     progress = Progress(on_screen=False, data_dir=archive.settings.data_dir)
 
     assert embed.embed_waiting(Run(archive, progress), deadline=0)
