@@ -2,6 +2,7 @@
 
 import re
 import struct
+import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
@@ -123,18 +124,20 @@ class Talk:
 
 
 class TalkReader(dict[str, int]):
-    """Reads episodes in one language, and analyses each distinct written word once."""
+    """Reads episodes in one language, and analyses each distinct written word once. Threads may share one."""
 
     def __init__(self, language: str) -> None:
         self._language = language
         self._term_numbers: dict[str, int] = {}
         self._term_names: list[str] = []
         self._term_number = cache(self._number_term)
+        self._numbering = threading.Lock()
 
     def read(self, segments: Sequence[Said], meanings: np.ndarray | None = None) -> Talk:
         pieces, widths = zip(*(_pieces(segment.text) for segment in segments), strict=True)
         written, sizes = list(chain.from_iterable(pieces)), np.array(list(map(len, pieces)))
-        codes = np.fromiter(map(self.__getitem__, written), "<u8", len(written)).view(_CODE)
+        with self._numbering:
+            codes = np.fromiter(map(self.__getitem__, written), "<u8", len(written)).view(_CODE)
         starts = np.cumsum(sizes) - sizes
         steps = codes["length"].astype(int) + 1
         for at in np.flatnonzero(steps > _LONG_WORD):
@@ -143,16 +146,22 @@ class TalkReader(dict[str, int]):
             if own:
                 steps[start : start + len(own)] = own
         offsets = np.cumsum(steps) - steps
-        terms, subjects = np.full(len(codes), -1), codes["term"] >= 0
-        known, terms[subjects] = np.unique(codes["term"][subjects], return_inverse=True)
+        terms, term_names = self._renumbered(codes["term"])
         names: dict[str | None, int] = {}
         speakers = np.repeat([names.setdefault(segment.speaker, len(names)) for segment in segments], sizes)
         anchors = np.frombuffer(b"".join(segment.time_map for segment in segments), "<u4").reshape(-1, 2).astype(int)
         anchors[:, 0] += np.repeat(offsets[starts], [len(segment.time_map) // 8 for segment in segments])
-        term_names = list(map(self._term_names.__getitem__, known.tolist()))
         positions = np.repeat(np.arange(len(segments)), sizes)
         words = (written, terms, term_names, codes["phrasing"], codes["marks"].copy(), offsets, positions)
         return Talk(self._language, *words, offsets[starts], speakers, list(names), anchors, meanings)
+
+    def _renumbered(self, numbers: np.ndarray) -> tuple[np.ndarray, list[str]]:
+        """Number an episode's terms as it first says them, so that nothing depends on what was read before it."""
+        terms, subjects = np.full(len(numbers), -1), numbers >= 0
+        known, firsts, inverse = np.unique(numbers[subjects], return_index=True, return_inverse=True)
+        order = np.argsort(firsts)
+        terms[subjects] = np.argsort(order)[inverse]
+        return terms, list(map(self._term_names.__getitem__, known[order].tolist()))
 
     def __missing__(self, written: str) -> int:
         if len(self) > _MOST_REMEMBERED:

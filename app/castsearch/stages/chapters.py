@@ -1,6 +1,7 @@
 """Give each episode titled chapters, their gists and a summary. It is done again once an episode is embedded."""
 
 import time
+from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 _WORDS_A_COMMIT = 500_000
 _EPISODES_A_COMMIT = 500
 _PHRASES_REMEMBERED = 20_000
+_THREADS = 3  # Half of the work is encoding phrases, which needs no GIL.
 
 
 def find_waiting_chapters(run: Run, deadline: float) -> bool:
@@ -26,19 +28,25 @@ def find_waiting_chapters(run: Run, deadline: float) -> bool:
         waiting = chapters.missing(connection)[::-1]
     if not waiting or time.monotonic() >= deadline:
         return bool(waiting)
+    from threadpoolctl import threadpool_limits
+
     outliner = _Outliner(run)
-    with progress.task("Finding chapters", sum(episode.word_count for episode in waiting), "words") as advance:
+    with (
+        threadpool_limits(1),  # The products are small, and BLAS's idle threads would spin.
+        ThreadPoolExecutor(_THREADS) as threads,
+        progress.task("Finding chapters", sum(episode.word_count for episode in waiting), "words") as advance,
+    ):
         while waiting and time.monotonic() < deadline:
-            found: list[tuple[chapters.Source, chapters.Outline]] = []
+            batch: list[int] = []
             words = 0
-            while waiting and words < _WORDS_A_COMMIT and len(found) < _EPISODES_A_COMMIT:
+            while waiting and words < _WORDS_A_COMMIT and len(batch) < _EPISODES_A_COMMIT:
                 episode = waiting.pop()
-                if outlined := outliner.outline(episode.id):
-                    found.append(outlined)
+                batch.append(episode.id)
                 words += episode.word_count
-                advance(episode.word_count)
+            found = list(filter(None, threads.map(outliner.outline, batch)))
             with archive.database.write() as connection:
                 chapters.save(connection, found)
+            advance(words)
     return bool(waiting)
 
 
