@@ -14,7 +14,7 @@ from castsearch.store.derived.ads import Kind
 LONGEST_SENTENCE = 70  # Words. Anything longer is taken for text without punctuation,
 PIECE = 8  # and is cut into pieces of this many.
 
-_SENTENCE_END = re.compile(r"(?<!\b[A-Z])(?<!\b[DM][rs])(?<!\bMrs)[.?!…؟।][\"'”’»)*]* +|[。？！] *")
+_SENTENCE_END = re.compile(r"[.?!…؟।](?<!\b[A-Z].)(?<!\b[DM][rs].)(?<!\bMrs.)[\"'”’»)*]* +|[。？！] *")
 _PIECE = re.compile(rf"(?:\S+\s*){{1,{PIECE}}}")
 
 
