@@ -3,7 +3,7 @@
 import re
 from urllib.parse import unquote, urljoin, urlsplit
 
-from castsearch_ingest.http.addresses import MAX_URL_LENGTH
+from castsearch_ingest.http.limits import MAX_URL_LENGTH
 
 _APP_SCHEME = re.compile(r"\A(?:feed|itpc|pcast|podcast):(?://)?(?P<inner>https?://)?", re.IGNORECASE)
 _WEB_URL = re.compile(r"https?://[^/?#\s]", re.IGNORECASE)

@@ -7,8 +7,7 @@ from dataclasses import dataclass, field
 import httpx
 
 from castsearch_ingest.errors import BadInput
-
-MAX_URL_LENGTH = 8_000
+from castsearch_ingest.http.limits import MAX_URL_LENGTH
 
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
