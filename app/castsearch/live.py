@@ -7,6 +7,7 @@ import threading
 import time
 from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import tantivy
@@ -181,8 +182,9 @@ class LiveSearch:
         taken: dict[bool, Snapshot] = {}
         for owner in audiences:
             cache = current[-1 if owner else 0]
-            taken[owner] = self._take(cache, owner, shared=None if cache.owner else taken.get(False))
-            if self._serving:
+            shared = None if cache.owner else taken.get(False)
+            taken[owner] = self._take(cache, owner, shared)
+            if self._serving and not (shared and shared.space is taken[owner].space):  # Else its arrays are warm.
                 warm_up(taken[owner])
         self._snapshots, self._damaged = taken, False
 
@@ -239,7 +241,14 @@ def _open(cache: Cache, earlier: Snapshot | None) -> tuple[Catalog, tantivy.Sear
     ):
         earlier.catalog.manifest = manifest  # Only the position has moved.
         return earlier.catalog, earlier.searcher
-    return cache.open()
+    catalog, searcher = cache.open()
+    if earlier and _words_file(earlier.catalog) == _words_file(catalog):
+        catalog.vocabulary = earlier.catalog.vocabulary  # Most edits bring no new word, and its look-ups are costly.
+    return catalog, searcher
+
+
+def _words_file(catalog: Catalog) -> tuple[Path, int]:
+    return catalog.files, catalog.manifest.sizes["words"]
 
 
 def _vectors(

@@ -10,6 +10,7 @@ import numpy as np
 
 from castsearch.index.catalog import Catalog
 from castsearch.index.memo import weak_cache
+from castsearch.index.vocabulary import Vocabulary
 from castsearch.search.phonetic.index import sound_index
 from castsearch.search.weights import MISHEARING, PHONETIC
 from castsearch.text.frequencies import UNLISTED, commonness, commonness_in
@@ -78,7 +79,7 @@ def evidence_of(catalog: Catalog, target: Target, rows: np.ndarray, spans: np.nd
     is_right = np.array([(terms[..., None] == np.array(own, np.int32)).any(axis=2) for own in target.terms])
     shared, is_wrong = is_right.any(axis=2), inside & ~is_right.any(axis=0)
     says_it, costs, weight = shared.all(axis=0), costs / _UNIT, target.weight / _UNIT
-    heard = _commonness_of_words(catalog)[words]
+    heard = _commonness_of_words(catalog.vocabulary)[words]
     rarest = np.where(is_wrong, heard, 9).min(axis=1)
     own = np.array([commonness_in(word, catalog.vocabulary.languages) for word in target.words])
     errors = costs - (sound_index(catalog).word_costs[words] * inside).sum(axis=1) / _UNIT  # Those of sound alone.
@@ -125,7 +126,6 @@ def _competition(spellings: np.ndarray, costs: np.ndarray) -> tuple[np.ndarray, 
 
 
 @weak_cache
-def _commonness_of_words(catalog: Catalog) -> np.ndarray:
-    vocabulary = catalog.vocabulary
+def _commonness_of_words(vocabulary: Vocabulary) -> np.ndarray:
     languages = (term.partition(":")[0] for term in vocabulary.word_terms)
     return np.fromiter(map(commonness, vocabulary.spellings, languages), np.float32, len(vocabulary.words))
