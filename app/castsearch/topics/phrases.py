@@ -75,7 +75,8 @@ def _uses(lines: Sequence[str], language: str, leading: Mapping[str, TermWeight]
     segment_of, written = zip(*words, strict=True)
     opens_segment = np.diff(segment_of, prepend=-1) != 0
     found = find_noun_phrases(written, language, opens_segment)
-    before = np.cumsum([0, *(not leading.keys().isdisjoint(_terms_in(word, language)) for word in written)])
+    with_leading = {word for word in set(written) if not leading.keys().isdisjoint(_terms_in(word, language))}
+    before = np.cumsum([0, *map(with_leading.__contains__, written)])
     wanted = (before[found.stops] > before[found.starts]) & (found.stops - found.starts <= MOST_WORDS + found.linked)
     columns, uses = (found.keys, found.starts, found.stops, found.whole), defaultdict(list)
     for key, start, stop, whole in zip(*(column[wanted].tolist() for column in columns), strict=True):
