@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from castsearch.cli.common import finish, open_archive, plural, printable
+from castsearch.cli.common import finish, open_archive, printable
 from castsearch.jobs.report import DEFAULT_LATEST
+from castsearch.text.numbers import counted
 
 if TYPE_CHECKING:
     from castsearch.sources.added import Added
@@ -48,7 +49,7 @@ def add(sources: tuple[str, ...], dry_run: bool, **options: Any) -> None:
         report = Added()
         report.absorb(error.report)
     failed = f", {len(report.failures):,} failed" if report.failures else ""
-    counts = f"Added {plural(report.added, 'episode')}; {report.updated:,} updated, {report.unchanged:,} unchanged"
+    counts = f"Added {counted(report.added, 'episode')}; {report.updated:,} updated, {report.unchanged:,} unchanged"
     click.echo(f"{'A dry run: nothing was stored' if dry_run else counts}{failed}.")
     try:
         finish(report)
@@ -60,7 +61,8 @@ def add(sources: tuple[str, ...], dry_run: bool, **options: Any) -> None:
 def _understood(report: "Added") -> Iterator[str]:
     found = report.summary
     if found.episodes:
-        yield f"Found {plural(found.episodes, 'episode')} in {plural(len(found.shows), 'show')}: {_some(found.shows)}."
+        shows = f"{counted(len(found.shows), 'show')}: {_some(found.shows)}"
+        yield f"Found {counted(found.episodes, 'episode')} in {shows}."
         having = {
             "a transcript": found.with_text,
             "a date": found.with_date,
@@ -73,7 +75,7 @@ def _understood(report: "Added") -> Iterator[str]:
     for path, reason in report.passed_over.items():
         by_reason[reason].append(PurePath(path).name)
     for reason, names in by_reason.items():
-        yield f"Passed over {plural(len(names), 'file')} ({_some(names)}): {reason}."
+        yield f"Passed over {counted(len(names), 'file')} ({_some(names)}): {reason}."
 
 
 def _some(names: Sequence[str]) -> str:

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import click
 
-from castsearch.cli.common import open_archive, plural, printable
+from castsearch.cli.common import open_archive, printable
+from castsearch.text.numbers import counted
 
 
 @click.command()
@@ -23,8 +24,8 @@ def backup(target: Path, no_audio: bool) -> None:
     if target.is_dir():
         target /= f"castsearch-{datetime.now(UTC):%Y-%m-%d-%H%M%S}.zip"
     saved = open_archive(quiet_under_cron=True).backup(target, with_audio=not no_audio)
-    files = plural(len(saved.modified), "stored file")
-    click.echo(printable(f"Saved {plural(saved.episodes, 'episode')} and {files} in {target}"))
+    files = counted(len(saved.modified), "stored file")
+    click.echo(printable(f"Saved {counted(saved.episodes, 'episode')} and {files} in {target}"))
 
 
 @click.command()
@@ -34,4 +35,4 @@ def restore(source: Path, replace: bool) -> None:
     """Fill the archive from a backup, even while serving. The two may use different kinds of database."""
 
     saved = open_archive().restore(source, replace=replace)
-    click.echo(f"Restored {plural(saved.episodes, 'episode')} and {plural(len(saved.modified), 'stored file')}.")
+    click.echo(f"Restored {counted(saved.episodes, 'episode')} and {counted(len(saved.modified), 'stored file')}.")

@@ -36,10 +36,6 @@ def printable(text: str) -> str:
     return "".join(character if character.isprintable() else " " for character in text)
 
 
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def finish(report: "Report") -> None:
     """Print a report's lines, and exit with 1 if anything failed."""
     for note in report.notes:

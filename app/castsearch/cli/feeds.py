@@ -2,7 +2,8 @@
 
 import click
 
-from castsearch.cli.common import ID, open_archive, plural, printable
+from castsearch.cli.common import ID, open_archive, printable
+from castsearch.text.numbers import counted
 
 
 @click.group()
@@ -27,7 +28,7 @@ def export(with_secrets: bool) -> None:
     document, left_out = open_archive().export_opml(with_secrets=with_secrets)
     click.echo(document, nl=False)
     if left_out:
-        click.echo(f"Left out {plural(left_out, 'feed')} as private or secret; --with-secrets includes all.", err=True)
+        click.echo(f"Left out {counted(left_out, 'feed')} as private or secret; --with-secrets includes all.", err=True)
 
 
 @feeds.command()
@@ -35,7 +36,7 @@ def imports() -> None:
     """Print the reports of the last ten OPML imports."""
 
     for each in open_archive().imports():
-        counts = f"{plural(each.feeds, 'feed')}, {plural(each.episodes, 'episode')}"
+        counts = f"{counted(each.feeds, 'feed')}, {counted(each.episodes, 'episode')}"
         click.echo(printable(f"{each.imported:%Y-%m-%d %H:%M} UTC  {each.name}: {counts}"))
         for line in each.failures + each.notes:
             click.echo(printable(f"  {line}"))

@@ -4,7 +4,8 @@ from typing import Any
 
 import click
 
-from castsearch.cli.common import ID, open_archive, plural, printable, require_one, show_or_episode
+from castsearch.cli.common import ID, open_archive, printable, require_one, show_or_episode
+from castsearch.text.numbers import counted
 
 
 @click.command("list")
@@ -15,7 +16,7 @@ def list_(show: str | None) -> None:
     archive = open_archive()
     if not show:
         lines = [
-            f"{each.id:>6}  {each.title} ({plural(each.episodes, 'episode')}{', private' * each.private})"
+            f"{each.id:>6}  {each.title} ({counted(each.episodes, 'episode')}{', private' * each.private})"
             for each in archive.shows()
         ]
     else:
@@ -73,7 +74,7 @@ def remove(show: str | None, episode: int | None) -> None:
 def retry() -> None:
     """Have the next sync try again whatever has failed or is backing off."""
 
-    click.echo(f"The next sync will try {plural(open_archive().retry(), 'item')} again.")
+    click.echo(f"The next sync will try {counted(open_archive().retry(), 'item')} again.")
 
 
 @click.command()

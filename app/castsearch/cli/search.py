@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING, Any, get_args
 
 import click
 
-from castsearch.cli.common import open_archive, plural, printable
+from castsearch.cli.common import open_archive, printable
 from castsearch.search.request import MOST_HITS, Filters, Grouping, Mode, SearchRequest, Sort
 from castsearch.text.clock import clock
+from castsearch.text.numbers import counted
 
 if TYPE_CHECKING:
     from castsearch.search.answer import Counts, Hit, SearchAnswer
@@ -69,7 +70,7 @@ def _print_preface(answer: "SearchAnswer", with_ads: bool) -> None:
     if answer.heard_as:
         lines.append("Possibly heard as: " + ", ".join(f"{each.text} {each.count:,}" for each in answer.heard_as))
         lines.append(f"To count one too: castsearch search {shlex.quote(answer.heard_as[0].query)}")
-    lines += [f"Speaker: {each.name} ({plural(each.segments, 'segment')})" for each in answer.speakers]
+    lines += [f"Speaker: {each.name} ({counted(each.segments, 'segment')})" for each in answer.speakers]
     lines += [f"Episode: {each.title} (episode {each.id})" for each in answer.episodes]
     if lines:
         click.echo("\n".join(map(printable, lines)) + "\n")
@@ -78,7 +79,7 @@ def _print_preface(answer: "SearchAnswer", with_ads: bool) -> None:
 def _tally(counts: "Counts") -> str:
     if not counts.total:
         return "No segment says it outside ads." if counts.ads else "These results are only related."
-    said = f"{plural(counts.total, 'segment')} {'says' if counts.total == 1 else 'say'} it"
+    said = f"{counted(counts.total, 'segment')} {'says' if counts.total == 1 else 'say'} it"
     if counts.left_out:
         return f"{said}. --related adds {counts.left_out:,} related."
     return f"{said}; {counts.related:,} more related." if counts.related else f"{said}."

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from castsearch.cli.common import ID, open_archive, plural, printable
+from castsearch.cli.common import ID, open_archive, printable
 from castsearch.text.clock import clock
+from castsearch.text.numbers import counted
 
 if TYPE_CHECKING:
     from castsearch.speakers.suggestions import SpeakerSuggestion
@@ -23,10 +24,10 @@ def list_(show: str | None) -> None:
     """List the speakers who have a name, those in most episodes first."""
     archive = open_archive()
     if show is None:
-        lines = [f"{plural(each.episodes, 'episode'):>14}  {each.name}" for each in archive.speakers()]
+        lines = [f"{counted(each.episodes, 'episode'):>14}  {each.name}" for each in archive.speakers()]
     else:
         people = archive.people_of_show(show)
-        lines = [f"{plural(each.episodes, 'episode'):>14}  {each.role or '':5}  {each.name}" for each in people]
+        lines = [f"{counted(each.episodes, 'episode'):>14}  {each.role or '':5}  {each.name}" for each in people]
     click.echo("\n".join(map(printable, lines)) or "No speaker has a name.")
 
 
@@ -36,7 +37,7 @@ def show_(name: str) -> None:
     """Print a speaker's speaking time, main topics, typical segments and episodes."""
     found = open_archive().speaker(name, segments=3)
     time = f", speaks for {clock(found.speaking_time)}" if found.speaking_time else ""
-    lines = [f"{found.name}: {plural(found.episodes, 'episode')}, {plural(found.words, 'word')}{time}"]
+    lines = [f"{found.name}: {counted(found.episodes, 'episode')}, {counted(found.words, 'word')}{time}"]
     sections = {
         "Topics": [f"{each.share:>6.0%}  {each.label}" for each in found.topics],
         "Typical segments": [f"{hit.episode.id:>6}  {hit.snippet.text}" for hit in found.typical_segments],
@@ -82,7 +83,7 @@ def dismiss(episode: int, old: str, new: str) -> None:
 def rename(episode: int, old: str, new: str, whole_show: bool) -> None:
     """Rename a speaker in the episode with this id."""
     click.echo(
-        f"Renamed in {plural(open_archive().rename_speaker(episode, old, new, whole_show=whole_show), 'segment')}."
+        f"Renamed in {counted(open_archive().rename_speaker(episode, old, new, whole_show=whole_show), 'segment')}."
     )
 
 

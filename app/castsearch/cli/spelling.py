@@ -2,7 +2,8 @@
 
 import click
 
-from castsearch.cli.common import ID, open_archive, plural, printable
+from castsearch.cli.common import ID, open_archive, printable
+from castsearch.text.numbers import counted
 
 _EXAMPLES = 10
 
@@ -22,10 +23,10 @@ def correct(old: str, new: str, yes: bool) -> None:
     found = archive.preview_spelling(old, new)
     for each in found.examples[:_EXAMPLES]:
         click.echo(printable(f"{each.title}: {each.before}[{each.old} → {found.new}]{each.after}"))
-    click.echo(f"{plural(found.places, 'place')} in {plural(found.episodes, 'episode')}.")
+    click.echo(f"{counted(found.places, 'place')} in {counted(found.episodes, 'episode')}.")
     if yes or click.confirm("Correct them, and any in later episodes?", abort=True):
         done = archive.correct_spelling(old, new)
-        click.echo(f"Corrected {plural(done.segments, 'segment')}. To undo it: castsearch spelling undo {done.id}")
+        click.echo(f"Corrected {counted(done.segments, 'segment')}. To undo it: castsearch spelling undo {done.id}")
 
 
 @spelling.command("list")
@@ -40,4 +41,4 @@ def list_() -> None:
 def undo(spelling_id: int) -> None:
     """Put back what the correction with this id replaced."""
     done = open_archive().undo_spelling(spelling_id)
-    click.echo(printable(f"“{done.old}” is back in {plural(done.segments, 'segment')}."))
+    click.echo(printable(f"“{done.old}” is back in {counted(done.segments, 'segment')}."))

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from castsearch.cli.common import open_archive, plural, printable
+from castsearch.cli.common import open_archive, printable
+from castsearch.text.numbers import counted
 
 if TYPE_CHECKING:
     from castsearch.manage.status import Status
@@ -22,15 +23,15 @@ def status(as_json: bool) -> None:
 
 
 def _lines(found: "Status") -> Iterator[str]:
-    episodes = f"{plural(found.episodes, 'episode')} ({found.searchable_episodes:,} searchable)"
-    yield f"{plural(found.shows, 'show')}, {episodes}"
-    yield f"{plural(found.segments, 'segment')}, {plural(found.words, 'word')}, {found.hours:,} hours"
+    episodes = f"{counted(found.episodes, 'episode')} ({found.searchable_episodes:,} searchable)"
+    yield f"{counted(found.shows, 'show')}, {episodes}"
+    yield f"{counted(found.segments, 'segment')}, {counted(found.words, 'word')}, {found.hours:,} hours"
     if model := found.model:
         yield f"Topics: {model.topics} by {model.name}, trained {model.trained:%Y-%m-%d %H:%M} UTC"
     else:
         yield "Topics: none yet. `castsearch sync` learns them once the archive has enough text."
     for stage in found.pending:
-        yield f"{stage.label}: {plural(stage.episodes, 'episode')} waiting for `castsearch sync`"
+        yield f"{stage.label}: {counted(stage.episodes, 'episode')} waiting for `castsearch sync`"
     if activity := found.activity:
         yield f"Now: {activity['label']}" + (
             f", {activity['done'] / activity['total']:.0%}" if activity["total"] else ""
@@ -41,7 +42,7 @@ def _lines(found: "Status") -> Iterator[str]:
     if found.not_searchable:
         yield from ("", "Not searchable:")
         yield from (
-            f"  {each.show}: {plural(each.episodes, 'episode')}: {each.reason}" for each in found.not_searchable
+            f"  {each.show}: {counted(each.episodes, 'episode')}: {each.reason}" for each in found.not_searchable
         )
     if found.problems:
         yield from (

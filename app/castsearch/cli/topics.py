@@ -4,8 +4,9 @@ import json
 
 import click
 
-from castsearch.cli.common import ID, finish, open_archive, plural, printable
+from castsearch.cli.common import ID, finish, open_archive, printable
 from castsearch.stages.topics.options import FEWEST_TOPICS, LARGEST_SEED, MODEL_NAMES, MOST_TOPICS
+from castsearch.text.numbers import counted
 
 
 @click.command()
@@ -22,7 +23,7 @@ def train(topics: int | None, model: str, seed: int, fresh: bool) -> None:
     published, figures = archive.train(topics, model=model, seed=seed, fresh=fresh), archive.model()
     assert figures is not None
     click.echo(
-        f"Trained {model} on {plural(figures.word_count, 'word')}: {plural(figures.topic_count, 'topic')}", nl=False
+        f"Trained {model} on {counted(figures.word_count, 'word')}: {counted(figures.topic_count, 'topic')}", nl=False
     )
     click.echo(f" ({published.kept} kept, {published.new} new, {published.retired} retired).")
     if topics and figures.topic_count < topics:

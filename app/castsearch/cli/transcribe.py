@@ -2,7 +2,8 @@
 
 import click
 
-from castsearch.cli.common import finish, open_archive, plural, require_one, show_or_episode
+from castsearch.cli.common import finish, open_archive, require_one, show_or_episode
+from castsearch.text.numbers import counted
 
 
 @click.command()
@@ -23,6 +24,6 @@ def transcribe(show: str | None, episode: int | None, language: str | None, mode
     else:
         queued = archive.queue_show(show or "", language, model)
     if later:
-        click.echo(f"{plural(len(queued), 'episode')} left for `castsearch sync`.")
+        click.echo(f"{counted(len(queued), 'episode')} left for `castsearch sync`.")
     else:
         finish(archive.transcribe(queued))

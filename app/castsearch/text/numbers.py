@@ -13,6 +13,11 @@ _NUMBER_WORD = re.compile(
 _NUMBER = re.compile(r"(\d{1,12}(?:\.\d{1,4})?)(st|nd|rd|th|s)?", re.ASCII)
 
 
+def counted(number: int, noun: str, plural: str | None = None) -> str:
+    """Write a number with its noun: "1 show", "2,084 episodes"."""
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
 def leading_digit(word: str) -> str | None:
     """The digit that a number starts with if it is said starting with this word; None for any other word."""
     if not _NUMBER_WORD.fullmatch(word):

@@ -10,6 +10,7 @@ from castsearch.search.answer import Hit
 from castsearch.settings import Settings
 from castsearch.store.alerts import StoredAlert
 from castsearch.text.clock import clock
+from castsearch.text.numbers import counted
 from castsearch_ingest.errors import BadInput, Unavailable
 
 if TYPE_CHECKING:
@@ -34,7 +35,7 @@ def send_mentions(settings: Settings, alert: StoredAlert, hits: Sequence[Hit]) -
     """Send one message, which quotes as many of the hits as the service has room for and links to the rest."""
     sender = _sender(alert.address)
     origin = settings.public_url.removesuffix(settings.base_path) if settings.public_url else alert.origin
-    title = f"{settings.site_name}: {len(hits):,} new mention{'s' * (len(hits) > 1)} of “{name_of(alert)[:80]}”"
+    title = f"{settings.site_name}: {counted(len(hits), 'new mention')} of “{name_of(alert)[:80]}”"
     asked = urlencode({"q": alert.query, "show": alert.shows, "speaker": alert.speakers, "sort": "added"}, doseq=True)
     quoted = [_quotation(hit, origin) for hit in hits[:_MOST_QUOTED]]
     while True:

@@ -3,11 +3,11 @@
 from fastapi import APIRouter, Response
 
 from castsearch.text.clock import read_time
+from castsearch.text.numbers import counted
 from castsearch.web.answers import Id
 from castsearch.web.api.episodes import EpisodeChanges
 from castsearch.web.api.shows import ShowChanges
 from castsearch.web.api.topics import TopicEdit
-from castsearch.web.rendering.formats import counted
 from castsearch.web.rendering.forms import Posted, Submission
 
 router = APIRouter()

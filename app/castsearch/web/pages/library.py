@@ -10,11 +10,11 @@ from castsearch.jobs.report import Report
 from castsearch.manage.edit import LONGEST_LABEL
 from castsearch.stages.topics.options import FEWEST_TOPICS, MODEL_NAMES, MOST_TOPICS, TrainOptions
 from castsearch.store.tables import LARGEST_ID
+from castsearch.text.numbers import counted
 from castsearch.web.access import Owner
 from castsearch.web.answers import Cursor, slice_of
 from castsearch.web.api.feeds import FeedOptions
 from castsearch.web.api.topics import TopicEdit, Training
-from castsearch.web.rendering.formats import counted
 from castsearch.web.rendering.forms import Posted, Submission
 from castsearch.web.rendering.notices import Notice
 from castsearch.web.rendering.templates import PageRouter, render

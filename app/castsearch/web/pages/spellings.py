@@ -2,9 +2,9 @@
 
 from fastapi import Request, Response
 
+from castsearch.text.numbers import counted
 from castsearch.web.access import Owner
 from castsearch.web.answers import Id
-from castsearch.web.rendering.formats import counted
 from castsearch.web.rendering.forms import Posted
 from castsearch.web.rendering.templates import PageRouter, render
 from castsearch_ingest.errors import BadInput

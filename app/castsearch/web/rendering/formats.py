@@ -13,6 +13,7 @@ from castsearch.explore.episode import query_finding
 from castsearch.search.answer import Counts, Hit, Span
 from castsearch.text.clock import clock
 from castsearch.text.names import is_name
+from castsearch.text.numbers import counted
 
 _LEAD_IN_SECONDS = 2.0
 _BUTTONS = {
@@ -44,10 +45,6 @@ def date_beside(moment: datetime, title: str) -> str:
     if moment.date().isoformat() not in title and day(moment) not in title:
         return date(moment)
     return "" if moment.time() == time() or re.search(f"{moment:%H}[.:h]{moment:%M}", title) else f"{moment:%H:%M} UTC"
-
-
-def counted(number: int, noun: str, plural: str | None = None) -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def tally(counts: Counts) -> str:
