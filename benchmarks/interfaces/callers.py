@@ -56,7 +56,7 @@ class Library:
 
 
 class Commands:
-    """Each is a whole process."""
+    """Each is a whole process. Its input is empty, so `mcp` only starts and ends."""
 
     def __init__(self, target):
         self._settings = target.settings
@@ -65,7 +65,8 @@ class Commands:
         return partial(self._run, [sys.executable, "-m", "castsearch", *map(str, values.fill(call).words)])
 
     def _run(self, arguments):
-        if (ended := subprocess.run(arguments, env=self._settings, capture_output=True, text=True)).returncode:
+        ended = subprocess.run(arguments, input="", env=self._settings, capture_output=True, text=True)
+        if ended.returncode:
             raise Failed(ended.stderr[-500:])
 
     @staticmethod
