@@ -1,10 +1,12 @@
 """Mix a track's channels into one, so that none is dropped and none cancels another."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, groupby
+from typing import Any
 
 import av
 import numpy as np
+from av.audio.plane import AudioPlane
 
 FRAMES_A_PIECE = 64
 BLOCK_SECONDS = 0.1  # Polarity is judged this often, since an edit or an inserted ad may change it.
@@ -21,8 +23,8 @@ def to_mono(frames: Iterable[av.AudioFrame], rate: int) -> Iterator[np.ndarray]:
                 yield np.nan_to_num(frame.to_ndarray()[0], copy=False, posinf=0, neginf=0)
 
 
-def downmix(channels: np.ndarray, rate: int) -> np.ndarray:
-    """Mix (channels, samples). FFmpeg's own mix drops what it takes for a bass channel, and overloads on stereo."""
+def downmix(channels: Sequence[np.ndarray], rate: int) -> np.ndarray:
+    """Mix channels. FFmpeg's own mix drops what it takes for a bass channel, and overloads on stereo."""
     mix, block = channels[0].copy(), max(round(BLOCK_SECONDS * rate), 1)
     with np.errstate(all="ignore"):  # A damaged file of floats may hold anything.
         for channel in channels[1:]:
@@ -39,18 +41,20 @@ def _opposed(one: np.ndarray, other: np.ndarray, block: int) -> np.ndarray:
     """Say for each whole block whether the two would cancel. What is left over goes with the last."""
     count = max(len(one) // block, 1)
     one, other = (each[: count * block].reshape(count, -1) for each in (one, other))
-    energy = np.einsum("ij,ij->i", one, one) + np.einsum("ij,ij->i", other, other)
-    return energy + 2 * np.einsum("ij,ij->i", one, other) < OPPOSED * energy
+    energy = np.vecdot(one, one) + np.vecdot(other, other)
+    return energy + 2 * np.vecdot(one, other) < OPPOSED * energy
 
 
 def _mixed(frames: Iterable[av.AudioFrame]) -> Iterator[av.AudioFrame]:
-    to_floats = av.AudioResampler("flt")
+    to_floats = av.AudioResampler("fltp")
     for frame in frames:
-        if (count := frame.layout.nb_channels) == 1:
+        if frame.layout.nb_channels == 1:
             yield frame
             continue
         for floats in to_floats.resample(frame):
-            mix = downmix(floats.to_ndarray().reshape(-1, count).T, frame.sample_rate)
+            # Older versions of PyAV list too many planes where there are eight or more.
+            planes: list[Any] = [AudioPlane(floats, number) for number in range(frame.layout.nb_channels)]
+            mix = downmix([np.frombuffer(plane, np.float32, floats.samples) for plane in planes], frame.sample_rate)
             mono = av.AudioFrame.from_ndarray(mix[np.newaxis], format="flt", layout="mono")
             mono.sample_rate = frame.sample_rate
             yield mono
