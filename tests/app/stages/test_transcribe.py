@@ -7,6 +7,7 @@ import subprocess
 import sys
 from concurrent.futures import BrokenExecutor, Executor, Future
 from dataclasses import replace
+from itertools import pairwise
 
 import pytest
 
@@ -20,8 +21,13 @@ from castsearch.stages.base import Run
 from castsearch.stages.transcribe import stage
 from castsearch.stages.transcribe.stage import transcribe_waiting
 from castsearch.store import episodes, segments
+from castsearch.store.derived import doubts
+from castsearch.text.marks import doubt_key
+from castsearch_ingest.speech.decoding import read_span
+from castsearch_ingest.speech.recognition import recognise_span
+from castsearch_ingest.speech.words import spelling
 from tests.podcasts import item, rss, transcript_link, vtt
-from tests.sounds import about_the_doctors, about_the_seal, encoded, silence, tiny_model, write
+from tests.sounds import MIDDAY, MORNING, RATE, about_the_doctors, about_the_seal, encoded, silence, tiny_model, write
 
 
 @pytest.fixture
@@ -178,7 +184,7 @@ def test_transcribing_again_uses_the_given_language_and_not_our_earlier_guess(ar
     assert stored(archive)[0].language == "en"
     assert stored(archive)[1]
     work(archive, executor := Remote())
-    assert [span[3:] for span in executor.spans()] == [("tiny", "de")]
+    assert [span[3:5] for span in executor.spans()] == [("tiny", "de")]
     assert stored(archive)[0].language is None
 
 
@@ -221,3 +227,18 @@ def test_a_recording_that_turns_out_to_say_a_private_transcript_is_held(facade, 
     facade.add(write(tmp_path / "second" / "again.wav", about_the_seal()))
     assert "Held “again”" in facade.sync().notes[0]
     assert [(each.id, each.like_id) for each in facade.held()] == [(3, 2)]
+
+
+def test_a_name_in_the_title_is_spelled_right_and_doubted_words_are_stored(archive, castsearch, tmp_path):
+    news = read_span(MORNING, 4000, 12_000, RATE), read_span(MIDDAY, 5000, 9000, RATE)
+    castsearch("add", write(tmp_path / "Floods in Kestlemere.wav", *news))
+    work(archive, executor := Remote())
+    (span,) = executor.spans()
+    words = recognise_span(*span).words
+    assert any("Kestlemere" in segment.text for segment in stored(archive)[1])
+    with archive.database.read() as connection:
+        keys = doubts.of_episode(connection, 1)
+    said = [(spelling(before.text), spelling(word.text), word.probability) for before, word in pairwise(words)]
+    doubted = {doubt_key(before, word) for before, word, probability in said if probability < 0.5}
+    assert doubted
+    assert keys == doubted

@@ -20,6 +20,7 @@ from castsearch.jobs.speech import plan_spans, recognise_span, try_model
 from castsearch.jobs.workers import Workers
 from castsearch.stages.audio import recording_path
 from castsearch.stages.base import Run
+from castsearch.stages.transcribe.names import names_for
 from castsearch.store.database import Connection
 from castsearch.store.derived import spans
 from castsearch.store.derived.recordings import Recording
@@ -120,7 +121,11 @@ class Recognition(ABC):
         recipe = f"{self.model} {self.language}"
         unheard = [span for span in planned if span.recipe != recipe]
         self.spans_left = len(unheard)
-        return [self._hear(span, recipe) for span in unheard] or self.finish(planned)
+        if not unheard:
+            return self.finish(planned)
+        with self.run.archive.database.read() as connection:
+            names = names_for(connection, episode.id)
+        return [self._hear(span, recipe, names) for span in unheard]
 
     def is_current(self, connection: Connection, planned: list[Span]) -> bool:
         """Meanwhile the owner may have asked again, or a publisher's transcript may have come."""
@@ -161,8 +166,8 @@ class Recognition(ABC):
         log.warning("A job of episode %d failed", self.episode.id, exc_info=error)
         return CastsearchError(f"{type(error).__name__}: {error}")
 
-    def _hear(self, span: Span, recipe: str) -> Job:
-        arguments = (self.path, span.start, span.end, self.model, self.language)
+    def _hear(self, span: Span, recipe: str, names: list[str]) -> Job:
+        arguments = (self.path, span.start, span.end, self.model, self.language, names)
         return Job(self, recognise_span, arguments, partial(self._keep_span, recipe, span), uses_model=True)
 
     def _keep_plan(self, bounds: list[tuple[int, int]]) -> list[Job]:
