@@ -131,7 +131,8 @@ def assert_edits(client, who):
 def assert_topics_and_chapters(client, who):
     topics = listed(client, "/topics", who, hidden="false")
     assert topics[LABELLED_TOPIC]["label"] == "Fruit growing"
-    assert PLAIN_TOPIC in topics
+    weights = topics[PLAIN_TOPIC]["keyword_weights"]
+    assert len(weights) == len(topics[PLAIN_TOPIC]["keywords"]) and min(weights) > 0 and sum(weights) < 1.001
     assert HIDDEN_TOPIC not in topics
     if who is OWNER:
         assert listed(client, "/topics", who, hidden="true")[HIDDEN_TOPIC]["hidden"]

@@ -14,6 +14,7 @@ class Topic:
     id: int
     label: str
     keywords: list[str]
+    keyword_weights: list[float] | None  # p(t|k) of each keyword; for lsi and ica, its loading.
     share: float  # p(k); for lsi and ica, the share of the energy.
     hidden: bool
     retired: datetime | None  # When a new model first lacked it.
@@ -37,4 +38,4 @@ def find_topic(connection: Connection, topic_id: int, owner: bool) -> Topic:
 
 
 def _topic(row: StoredTopic, successor_id: int | None) -> Topic:
-    return Topic(row.id, row.label, row.keywords, row.share, row.hidden, row.retired, successor_id)
+    return Topic(row.id, row.label, row.keywords, row.keyword_weights, row.share, row.hidden, row.retired, successor_id)

@@ -86,6 +86,7 @@ class TopicMatch:
     probability: float | None  # p(k|d*). Null under lsi and ica, which give a cosine.
     cosine: float | None
     keywords: list[str]
+    keyword_weights: list[float] | None  # p(t|k) of each keyword; for lsi and ica, its loading.
     top_segments: list[Hit]
 
 

@@ -93,6 +93,15 @@ def test_numpy_and_scipy_read_the_factors_with_no_pickle(archive, export, tmp_pa
     assert factors.segment_ids == [each.segment_id for each in archive.every_segment()]
 
 
+def test_a_keywords_weight_is_its_probability_in_the_topic(archive):
+    factors = archive.topic_factors()
+
+    for topic in archive.topics():
+        column = factors.term_given_topic[:, factors.topic_ids.index(topic.id)]
+        expected = [column[factors.terms.index(word)] for word in topic.keywords]
+        assert topic.keyword_weights == pytest.approx(expected, 1e-3) and len(expected) == 10
+
+
 def test_a_visitor_gets_only_what_is_public(api, export, mixed_archive):
     with Castsearch(environment=mixed_archive.public) as public:
         segment_ids, factors = [each.segment_id for each in public.every_segment()], public.topic_factors()

@@ -218,3 +218,4 @@ def test_a_word_that_is_corrected_away_leaves_the_topics_though_a_private_show_s
         facade.sync()
 
     assert len(visitor.topics()) == 4 and word not in repr(visitor.topics()).lower()
+    assert all(len(topic.keyword_weights) == len(topic.keywords) for topic in visitor.topics())

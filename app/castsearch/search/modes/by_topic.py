@@ -109,8 +109,9 @@ def topic_panel(snapshot: Snapshot, weights: np.ndarray | None) -> list[TopicMat
         if position not in _panel_hits(snapshot):
             _panel_hits(snapshot)[position] = typical_segments(snapshot, position, PANEL_SEGMENTS)
         probability, cosine = (weight, None) if snapshot.space.model.probabilistic else (None, weight)
+        hits = _panel_hits(snapshot)[position]
         panel.append(
-            TopicMatch(topic.id, topic.label, probability, cosine, topic.keywords, _panel_hits(snapshot)[position])
+            TopicMatch(topic.id, topic.label, probability, cosine, topic.keywords, topic.keyword_weights, hits)
         )
     return panel
 

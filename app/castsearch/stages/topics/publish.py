@@ -35,6 +35,7 @@ _LABEL_KEYWORDS = 3
 @dataclass(frozen=True)
 class Description:
     keywords: list[str]
+    keyword_weights: list[float]
     signature: dict[str, float]
     share: float
     small_talk: bool
@@ -71,6 +72,7 @@ def describe_topics(
     return [
         Description(
             keywords=[model.words[term] for term in keywords[topic]],
+            keyword_weights=[float(f"{weight:.4g}") for weight in model.term_topic[keywords[topic], topic]],
             signature={model.terms[term]: float(f"{scores[term, topic]:.3g}") for term in leading[topic]},
             share=float(model.topic_prior[topic]),
             small_talk=bool(small_talk[topic]),
@@ -169,6 +171,7 @@ def _fields(description: Description, label: str) -> dict[str, Any]:
         "automatic_label": label,
         "automatically_hidden": description.small_talk,
         "keywords": description.keywords,
+        "keyword_weights": description.keyword_weights,
         "share": description.share,
         "signature": description.signature,
     }
@@ -192,13 +195,16 @@ def drop_unsaid_keywords(archive: Archive) -> None:
             signature = {term: weight for term, weight in topic.signature.items() if term in said_terms}
             if signature != topic.signature:
                 topics.edit(connection, topic.id, signature=signature)
-            keywords = [keyword for keyword in topic.keywords if _is_said(keyword, said)]
+            kept = [_is_said(keyword, said) for keyword in topic.keywords]
+            keywords = list(compress(topic.keywords, kept))
             label = topic.automatic_label
             if not _is_said(label, said):
                 label = ", ".join(keywords[:_LABEL_KEYWORDS]) or "Removed"
             if (keywords, label) != (topic.keywords, topic.automatic_label):
                 hidden = topic.automatically_hidden or not keywords
-                topics.edit(connection, topic.id, keywords=keywords, automatic_label=label, automatically_hidden=hidden)
+                weights = topic.keyword_weights and list(compress(topic.keyword_weights, kept))
+                fields = {"keywords": keywords, "keyword_weights": weights, "automatic_label": label}
+                topics.edit(connection, topic.id, **fields, automatically_hidden=hidden)
 
 
 def _said_in(catalog: Catalog) -> tuple[set[str], set[str]]:

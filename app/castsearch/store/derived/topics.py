@@ -28,6 +28,7 @@ class StoredTopic:
     successor_id: int | None  # The nearest topic of the model that retired it.
     signature: dict[str, float]  # By which later models recognise it.
     heir_id: int | None  # While it is retired: the topic that carries the owner's label and hiding for it.
+    keyword_weights: list[float] | None  # p(t|k) of each keyword. Null if it retired before they were kept.
 
     @property
     def label(self) -> str:

@@ -1,7 +1,7 @@
 import pytest
 
 from castsearch.search import engine
-from tests.app.searching import MODES, ask, site_after
+from tests.app.searching import MODES, ask, get, site_after
 from tests.subjects import write_show
 
 
@@ -18,6 +18,13 @@ def test_leaving_out_topics_changes_no_hit(site, mode):
 
     assert whole["hits"] and whole["topics"]
     assert brief == whole | {"topics": [], "topics_note": None}
+
+
+def test_the_keywords_of_a_querys_topic_have_their_weights(site):
+    found = ask(site, "tide")["topics"][0]
+
+    assert found["keyword_weights"] == get(site, f"topics/{found['id']}")["keyword_weights"]
+    assert len(found["keyword_weights"]) == len(found["keywords"]) > 0
 
 
 def test_topics_that_are_left_out_are_not_worked_out(site, monkeypatch):
