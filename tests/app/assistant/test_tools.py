@@ -41,12 +41,13 @@ def test_private_and_held_episodes_change_no_answer_unless_the_owner_asks(archiv
 
 def test_a_hit_has_its_source_its_words_and_a_link(ask, archive):
     (hit,) = archive.as_visitor().search("Katarina", mode="keyword").hits
+    when = "about " * hit.time_is_estimate + f"10:{int(hit.match_time) - 600}"
 
     assert ask("search", query="Katarina", mode="keyword").splitlines() == [
         "Passages that say the whole query: 1.",
         "Possibly misheard as: Catherine (1)",
         "",
-        f"2024-01-01 Talk 1 (episode 1) · Talk · 2024-01-01 · 10:{int(hit.match_time) - 600}",
+        f"2024-01-01 Talk 1 (episode 1) · Talk · 2024-01-01 · {when}",
         "Tobias Wrenfield: We spoke to Katarina Vorderman on the quay.",
         f"Link: {SITE}{hit.url}",
         f"Video: {hit.watch_url}",
