@@ -2,6 +2,7 @@
 
 import contextlib
 import hashlib
+import ssl
 import threading
 import time
 from collections.abc import Callable, Iterable
@@ -30,8 +31,11 @@ class Server(ThreadingHTTPServer):
 
     request_queue_size = 128
 
-    def __init__(self):
+    def __init__(self, tls: ssl.SSLContext | None = None):
         super().__init__(("127.0.0.1", 0), _Handler)
+        self.scheme = "https" if tls else "http"
+        if tls:
+            self.socket = tls.wrap_socket(self.socket, server_side=True)
         self.routes: dict[str, Callable[[Request], Reply]] = {}
         self.requests: list[Request] = []
         self.host = f"127.0.0.1:{self.server_port}"
@@ -45,7 +49,7 @@ class Server(ThreadingHTTPServer):
         self.server_close()
 
     def url(self, path):
-        return f"http://{self.host}{path}"
+        return f"{self.scheme}://{self.host}{path}"
 
     def route(self, path, answer):
         """Answer with `answer(request)`. Returns the URL, as `serve` and `redirect` do."""

@@ -1,7 +1,6 @@
 """Chromium, against a real `castsearch serve` on the loopback interface."""
 
 import os
-import shutil
 import socket
 import subprocess
 import sys
@@ -10,6 +9,7 @@ import time
 import httpx
 import pytest
 
+from tests.programs import needed
 from tests.radio import BULLETIN, TOKEN, episode_id, settings_for_a_copy
 from tests.servers import Server
 
@@ -19,7 +19,7 @@ _QUIET = [
 ]
 _PATIENCE_MS = 20_000
 # The positions at which sound began, and those at which it was stopped.
-_NOTE_PLAYING = """
+NOTE_PLAYING = """
     window.heard = {playing: [], pause: []};
     for (const type in heard) addEventListener(type, event => heard[type].push(event.target.currentTime), true);
 """
@@ -27,10 +27,7 @@ _NOTE_PLAYING = """
 
 @pytest.fixture(scope="session")
 def chromium():
-    path = shutil.which("chromium") or shutil.which("chromium-browser")
-    if path is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("The browser tests need `chromium` on the PATH.")
-    return path
+    return needed("chromium", "chromium-browser")
 
 
 @pytest.fixture(scope="session")
@@ -41,7 +38,7 @@ def framer():
 
 
 @pytest.fixture(scope="session")
-def site(chromium, framer, station, tmp_path_factory):
+def site(framer, station, tmp_path_factory):
     """A client of the server, which runs under a path prefix so that the scripts are held to it too."""
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
@@ -93,7 +90,7 @@ def open_page(browser, site):
         contexts.append(context)
         context.set_default_timeout(_PATIENCE_MS)
         context.grant_permissions(["clipboard-read", "clipboard-write"])
-        context.add_init_script(_NOTE_PLAYING)
+        context.add_init_script(NOTE_PLAYING)
         if owner:
             assert context.request.post("sign-in", form={"token": TOKEN}).ok
         page = context.new_page()

@@ -77,6 +77,7 @@ def create_app(environment: Mapping[str, str], *, on_loopback: bool = True) -> F
         lifespan=lifespan,
         docs_url=None,  # FastAPI's own pages load from a CDN.
         redoc_url=None,
+        redirect_slashes=False,  # Its redirects would name the scheme and host that a proxy used to reach us.
         openapi_url=None,  # Served below, where a closed site can refuse it.
         servers=[{"url": settings.base_path}] if settings.base_path else None,
     )

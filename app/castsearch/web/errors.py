@@ -4,10 +4,13 @@ import logging
 from collections.abc import Mapping
 from dataclasses import dataclass
 from http import HTTPStatus
+from urllib.parse import quote
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
+from fastapi.responses import RedirectResponse
 from starlette.exceptions import HTTPException
+from starlette.routing import Match
 
 from castsearch.store.database import DatabaseError, describe_failure
 from castsearch.web.answers import JSON
@@ -46,9 +49,19 @@ def explain(error: Exception) -> tuple[int, str]:
     return 500, "Something went wrong on the server. Its log says what."
 
 
+def _without_last_slash(request: Request) -> str | None:
+    """Return the path and query to go to, if only a slash at its end keeps an address from a route."""
+    scope = {**request.scope, "path": request.scope["path"].rstrip("/")}
+    if "route" in scope or all(route.matches(scope)[0] == Match.NONE for route in request.app.routes):
+        return None
+    return quote(scope["path"]) + (f"?{request.url.query}" if request.url.query else "")
+
+
 def handle_errors(app: FastAPI) -> None:
     def answer(request: Request, error: Exception) -> Response:
         status, detail = explain(error)
+        if status == 404 and (address := _without_last_slash(request)):
+            return RedirectResponse(address, 307)
         headers = getattr(error, "headers", None)
         return (
             error_page(request, status, detail, headers) if wants_a_page(request) else problem(status, detail, headers)

@@ -2,6 +2,7 @@
 
 import os
 import re
+import ssl
 import string
 import threading
 import time
@@ -131,6 +132,8 @@ class Fetcher:
         except httpcore.TimeoutException:
             raise FetchFailed(f"{host} took too long to answer{self._advice(connections)}") from None
         except httpcore.ConnectError as error:
+            if error.args and isinstance(cause := error.args[0], ssl.SSLCertVerificationError):
+                raise FetchFailed(f"the certificate of {host} cannot be trusted: {cause.verify_message}") from None
             raise FetchFailed(f"could not connect to {host}: {error}{self._advice(connections)}") from None
         except httpcore.ProxyError as error:
             raise FetchFailed(f"the proxy would not connect to {host}: {error}") from None

@@ -11,7 +11,7 @@ from fastapi import Request, Response
 from castsearch.settings import Settings
 
 _COOKIE = "castsearch_notice"
-_MOST_BYTES = 2_700  # A cookie holds 4,096, and base64 adds a third.
+_MOST_BYTES = 1_800  # Base64 adds a third, and by default nginx refuses an answer whose headers pass 4,096 in all.
 _LONGEST_LINE = 400
 
 
