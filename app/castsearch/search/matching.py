@@ -83,10 +83,9 @@ def top_rows(
     hits = snapshot.searcher.search(query, max(limit, 1), False, order, offset).hits[:limit]
     if not hits:
         return NO_ROWS, np.empty(0)
-    scores, addresses = zip(*hits, strict=True)
-    rows = np.array(snapshot.searcher.fast_field_values("row", list(addresses)), np.int64)
+    rows = np.array(snapshot.searcher.fast_field_values("row", [address for _, address in hits]), np.int64)
     published = rows < len(snapshot.catalog.rows)  # For a moment the index may be ahead of the catalog.
-    return rows[published], np.array(scores, np.float64)[published]
+    return rows[published], np.array([score for score, _ in hits], np.float64)[published]
 
 
 def count_matches(searcher: Searcher, query: Query) -> int:

@@ -152,10 +152,15 @@ def unsaid_words(snapshot: Snapshot, query: Query) -> list[str]:
             return any(counts[word] for word in wording.steps[0])
         return matching.has_match(snapshot, wording.query)
 
-    parts = [part for part in mentions_of(snapshot, query).parts if not any(map(is_said, part.wordings))]
+    def is_absent(word: str) -> bool:
+        return not any(counts[each] for each in vocabulary.words_of_terms(vocabulary.terms_for(word)))
+
     prefixes = {atom.words[-1] for atom in query.atoms if atom.kind == "prefix" or atom.is_open_ended}
-    words = dict.fromkeys(word for part in parts for word in part.words if word not in prefixes)
-    return [word for word in words if not counts[vocabulary.words_of_terms(vocabulary.terms_for(word))].any()]
+    unsaid: list[str] = []
+    for part in mentions_of(snapshot, query).parts:
+        absent = [word for word in part.words if word not in prefixes and is_absent(word)]
+        unsaid += absent if absent and not any(map(is_said, part.wordings)) else []
+    return list(dict.fromkeys(unsaid))
 
 
 @weak_cache
