@@ -19,7 +19,7 @@ from castsearch.text.spellings import folded_spelling
 from castsearch.text.words import fold
 
 _COLUMNS = 6
-_MOST_REMEMBERED = 5_000
+_MOST_REMEMBERED = 20_000
 _MOST_COMPOUNDS = 5_000  # That are examined for one word.
 
 Found = TypeVar("Found")
