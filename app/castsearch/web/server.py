@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any
 
 import uvicorn
+from threadpoolctl import threadpool_limits
 from uvicorn.supervisors import Multiprocess
 
 from castsearch.garbage import collect_less_often
@@ -55,6 +56,8 @@ def _make_app(environment: dict[str, str], host: str, sync_now: bool) -> Any:
 
     start_logging(read_settings(environment))
     app = create_app(environment, on_loopback=is_loopback(host))
+    # After each small product, a BLAS library's other threads would spin on every core for a tenth of a second.
+    threadpool_limits(1, "blas")
     if sync_now:
         app.state.site.archive.runtime.background.request("sync")
     return app
