@@ -52,7 +52,7 @@ def sync_archive(
         if will_work and run.report.added:
             prepare_to_transcribe(run)
         lull = sync.catch_up()
-    with archive.database.lock(IDLE_LOCK) as held:
+    with archive.database.lock(IDLE_LOCK) as held, run.fetching:
         if held:
             sync.use_idle_time(lull, on_idle)
     return run.report
@@ -118,8 +118,8 @@ class _Sync:
             for stage in idle:
                 stage.run(self.run, 0)  # With no time to work, it only clears its old problems.
             return
-        while self.has_time() and not waiting_sync(archive.settings).exists():
-            if lull is None or lull.is_over():
+        while self.has_time() and (self.run.fetching.is_busy or not waiting_sync(archive.settings).exists()):
+            if lull is None or lull.has_news():
                 lull = self._catch_up_again()
                 continue
             if on_idle:

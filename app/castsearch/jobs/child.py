@@ -65,6 +65,10 @@ class ChildProcess(Executor):
         self._numbers = count()
         self._one_at_a_time = False
 
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._sent or self._queued)
+
     def submit(self, function: Callable[..., Any], /, *arguments: Any, **options: Any) -> Future:
         job = _Job(pickle.dumps((function, arguments, options)), Future())
         with self._lock:

@@ -27,8 +27,11 @@ class Lull:
         self._archive, self._change = archive, self._last_change(archive)
         self._began, self.has_made_work = time.monotonic(), False
 
+    def has_news(self) -> bool:
+        return self._last_change(self._archive) != self._change
+
     def is_over(self) -> bool:
-        return self._last_change(self._archive) != self._change or waiting_sync(self._archive.settings).exists()
+        return self.has_news() or waiting_sync(self._archive.settings).exists()
 
     def should_pause(self) -> bool:
         """Say whether the other stages should now take up what the idle work itself has changed."""

@@ -39,6 +39,7 @@ class Run:
     started: datetime = field(default_factory=now)
     lull: Lull | None = None  # For an idle stage, which gives way when it is over.
     speech: ChildProcess = field(default_factory=speech_process)  # It runs only while it has been given work.
+    fetching: ChildProcess = field(default_factory=ChildProcess)  # Idle work's downloads go on between its turns.
 
     @contextlib.contextmanager
     def speech_workers(self) -> Iterator[Workers]:

@@ -1,9 +1,11 @@
 """A Whisper model by name or folder, fetched and converted once for each user of the machine."""
 
+import contextlib
 import hashlib
 import logging
 import re
 import shutil
+import time
 from pathlib import Path
 
 from filelock import FileLock
@@ -17,6 +19,7 @@ from castsearch_ingest.speech.repairs import repairs
 log = logging.getLogger(__name__)
 
 MODEL_FILES = ["*.json", "model.safetensors", "model-*.safetensors", "model.bin", "vocabulary.*"]
+_ABANDONED_SECONDS = 60
 
 
 def model_folder(name: str) -> Path:
@@ -90,6 +93,7 @@ def _download(name: str) -> Path:
     from huggingface_hub import snapshot_download
 
     log.info("Fetching the speech model %s; this happens once", name)
+    _drop_broken_downloads(name)
     try:
         return Path(snapshot_download(name, allow_patterns=MODEL_FILES))
     except Exception as error:  # The client passes on the errors of whichever HTTP library it uses.
@@ -97,6 +101,18 @@ def _download(name: str) -> Path:
         raise Unavailable(
             f"the speech model {name} cannot be downloaded ({cause}); check the network and the name"
         ) from error
+    finally:
+        _drop_broken_downloads(name)
+
+
+def _drop_broken_downloads(name: str) -> None:
+    """A download that was killed leaves its file, which the hub's client neither resumes nor deletes."""
+    from huggingface_hub.constants import HF_HUB_CACHE
+
+    for path in Path(HF_HUB_CACHE, f"models--{name.replace('/', '--')}", "blobs").glob("*.incomplete"):
+        with contextlib.suppress(OSError):
+            if time.time() - path.stat().st_mtime > _ABANDONED_SECONDS:
+                path.unlink()
 
 
 def _install(source: Path, folder: Path) -> None:

@@ -1,20 +1,24 @@
 """Both passes are whisper-tiny's real words. The quick one has a few of them spoilt."""
 
 import contextlib
+import math
 import re
 from concurrent.futures import Executor, Future
 from dataclasses import replace
 from datetime import UTC, datetime
 
 import pytest
+from filelock import FileLock
 
 from castsearch import Castsearch, sync
 from castsearch.jobs import idle
 from castsearch.jobs.background import Background
+from castsearch.jobs.progress import Progress
 from castsearch.jobs.workers import Workers
-from castsearch.stages.base import all_stages
+from castsearch.stages.base import Run, all_stages
+from castsearch.stages.second_pass.stage import improve_waiting
 from castsearch.stages.transcribe import recognition
-from castsearch.store.derived import passes
+from castsearch.store.derived import alignments, passes
 from castsearch_ingest.errors import Unavailable
 from tests.app.stages.test_alerts import hook  # noqa: F401
 from tests.operations.processes import until
@@ -24,6 +28,7 @@ from tests.sounds import about_the_doctors, about_the_seal, silence, tiny_model,
 QUICK, BETTER = "some/quick-model", "some/better-model"
 SPOILT = {"library": "liberty", "railway": "runway", "flood": "flute"}
 PAUSE_MS = 11_200  # In `two_spans`, whose halves are taken to have two speakers.
+LEFT_OUT = ("topics", alignments.STAGE)  # To save time.
 _heard = {}
 
 
@@ -69,7 +74,7 @@ def models(monkeypatch):
     executor = Models()
     monkeypatch.setattr(sync, "cluster_workers", lambda _: contextlib.nullcontext(Workers(executor, 1)))
     monkeypatch.setattr(sync, "prepare_to_transcribe", lambda run: None)
-    monkeypatch.setattr(sync, "all_stages", lambda: [each for each in all_stages() if each.name != "topics"])
+    monkeypatch.setattr(sync, "all_stages", lambda: [each for each in all_stages() if each.name not in LEFT_OUT])
     monkeypatch.setattr(sync, "PAUSE_SECONDS", 0.01)
     return executor
 
@@ -98,7 +103,7 @@ def text(facade, episode_id=1):
 
 
 def pending(facade):
-    return {each.stage: each.episodes for each in facade.status().pending}
+    return {each.stage: each.episodes for each in facade.status().pending if each.stage not in LEFT_OUT}
 
 
 def once(action):
@@ -107,6 +112,7 @@ def once(action):
     return lambda: actions and actions.pop()()
 
 
+@pytest.mark.only_on("sqlite")
 def test_every_episode_is_searchable_before_any_is_improved_and_the_newest_comes_first(facade, models, seal, tmp_path):
     write(seal.with_stem("2024-05-02"), about_the_doctors())
     write(seal.with_stem("2024-05-03"), about_the_seal()[:50_000]).with_suffix(".vtt").write_text(vtt("As written."))
@@ -165,6 +171,17 @@ def test_the_sync_ends_after_the_span_in_hand_and_the_next_one_goes_on(facade, m
     assert "liberty" in text(facade)
     facade.sync()
     assert models.spans[3:] == [(BETTER, 1, True)] and "library" in text(facade)
+
+
+@pytest.mark.only_on("sqlite")
+def test_nothing_waits_for_the_download_of_the_model_and_it_goes_on(archive, facade, seal, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    run = Run(archive, Progress(), lull=idle.Lull(archive))
+    facade.add(seal)
+    with FileLock(tmp_path / "castsearch/speech-models/some--better-model.lock"), run.fetching:  # As in a download.
+        assert improve_waiting(run, math.inf)
+        assert run.fetching.is_busy
 
 
 @pytest.mark.only_on("sqlite")

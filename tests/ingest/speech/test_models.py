@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -23,6 +24,22 @@ def test_a_converted_model_is_found_without_the_network(server, monkeypatch):
     code = "from castsearch_ingest.speech.models import model_folder; print(model_folder('tiny'))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == str(folder)
     assert not server.requests
+
+
+def test_what_a_killed_download_left_is_deleted(tmp_path, monkeypatch):
+    def offline(*_, **__):
+        raise OSError("no network")
+
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setattr("huggingface_hub.snapshot_download", offline)
+    (blobs := tmp_path / "models--someone--model" / "blobs").mkdir(parents=True)
+    for name in ("killed", "growing"):
+        (blobs / f"{name}.incomplete").touch()
+    os.utime(blobs / "killed.incomplete", (0, 0))
+    with pytest.raises(Unavailable, match=r"cannot be downloaded \(no network\)"):
+        model_folder("someone/model")
+    assert [path.stem for path in blobs.iterdir()] == ["growing"]
 
 
 def test_a_ctranslate2_folder_is_used_as_it_is():

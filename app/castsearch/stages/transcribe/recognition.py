@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from castsearch_ingest.speech.recognition import Heard
 
 _LOOK_SECONDS = 1
-_GRACE_SECONDS = 20  # About a span. Idle work that takes longer to give way, such as a download, is dropped.
+_GRACE_SECONDS = 20  # About a span. Idle work that takes longer to give way is dropped.
 
 log = logging.getLogger(__name__)
 
