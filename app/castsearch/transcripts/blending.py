@@ -23,7 +23,7 @@ from castsearch_ingest.time_map import LATEST_TIME, Anchor, interpolate, pack, u
 
 _SAME_WORD_MS = 3000  # Further apart than this, the first pass had the time wrong.
 _SAME_PLACE_MS = 500  # For a word that the passes spell differently.
-_LEAST_LENGTH = 0.7  # Of the first pass's text. A span that lacks one of its three windows has less.
+_LEAST_LENGTH = 0.7  # Of the first pass's text.
 _LETTERS_SPARED = 40  # A span may lose a stock phrase or two, which the first pass may have invented.
 _LEAST_SHARED, _LEAST_SURE = 1 / 3, 0.6  # Below both, the second model does not know this speech.
 _MOST_WORDS = 2 * MOST_WORDS  # A segment that grows beyond this is cut.
@@ -62,8 +62,9 @@ def blend(first: Sequence[Segment], second: Sequence[HeardSpan], protected: Prot
         high, new = low, [piece for word in span.words for piece in _split(word)]
         while high < len(old) and (old[high].word.start < span.end or span is second[-1]):
             high += 1
-        taken.append(not _is_poorer([each.word for each in old[low:high]], new))
-        placed += _merge(old, range(low, high), new, protected) if taken[-1] else old[low:high]
+        were = [each.word for each in old[low:high]]
+        taken.append(not _is_poorer(were, new))
+        placed += _merge(old, range(low, high), _with_gaps_filled(were, new), protected) if taken[-1] else old[low:high]
         low = high
     has_news = any(span.words for span, is_taken in zip(second, taken, strict=True) if is_taken)
     if not has_news or _letters([each.word for each in placed]) < _LEAST_LENGTH * _letters([e.word for e in old]):
@@ -105,6 +106,18 @@ def _is_poorer(old: Sequence[Word], new: Sequence[Word]) -> bool:
         return True
     is_unlike = LCSseq.similarity(_spellings(old), _spellings(new)) < _LEAST_SHARED * len(old)
     return bool(new) and is_unlike and fmean(word.probability for word in new) < _LEAST_SURE
+
+
+def _with_gaps_filled(old: Sequence[Word], new: Sequence[Word]) -> list[Word]:
+    """Add the first pass's words where the second has none for a sentence or more, as when it lost a window."""
+    starts, filled = [word.start for word in new], list(new)
+    gaps = [(at, list(words)) for at, words in groupby(old, lambda word: bisect_right(starts, word.start))]
+    for at, words in reversed(gaps):
+        since, until = starts[at - 1] + _SAME_PLACE_MS if at else 0, starts[at] if at < len(new) else LATEST_TIME
+        missed = [word for word in words if since <= word.start < until - _SAME_PLACE_MS]
+        if _letters(missed) > _LETTERS_SPARED:
+            filled[at:at] = missed
+    return filled
 
 
 def _merge(old: Sequence[_Placed], numbers: range, new: Sequence[Word], protected: Protected) -> Iterator[_Placed]:

@@ -54,6 +54,15 @@ def test_the_first_text_stays_where_the_second_is_much_poorer(poorer):
     assert texts(first, poorer, said("Good night.", 90_000)) == [TALK, "Good night."]
 
 
+def test_a_stretch_that_the_second_pass_skipped_keeps_its_words():
+    before, after = said(f"{TALK} " * 2), said(f"{TALK} " * 2, 40_000)
+    missed = "Then the engine stopped and we drifted towards the rocks for an hour."
+    first = first_pass(before + said(missed, 25_000) + after + said("Good knight.", 60_000))
+    assert texts(first, before + after + said("Good night.", 60_000)) == [
+        f"{TALK} {TALK} {missed} {TALK} {TALK} Good night."
+    ]
+
+
 def test_a_short_text_is_not_lost_but_a_stock_phrase_in_a_long_one_may_go():
     assert texts(first_pass(said("Call me back.")), said("Call")) is None
     first = first_pass(said(TALK, 70_000) + said("Thank you.", 90_000))

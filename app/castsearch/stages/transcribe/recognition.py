@@ -13,7 +13,7 @@ from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from dataclasses import astuple, dataclass
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 from castsearch.jobs.child import Crashed
 from castsearch.jobs.speech import plan_spans, recognise_span, try_model
@@ -26,13 +26,10 @@ from castsearch.store.derived import spans
 from castsearch.store.derived.recordings import Recording
 from castsearch.store.derived.spans import Span
 from castsearch_ingest.errors import CastsearchError, Unavailable
-from castsearch_ingest.speech.words import Word
-
-if TYPE_CHECKING:
-    from castsearch_ingest.speech.recognition import Heard
+from castsearch_ingest.speech.words import Heard, Word
 
 _LOOK_SECONDS = 1
-_GRACE_SECONDS = 20  # About a span. Idle work that takes longer to give way is dropped.
+_GRACE_SECONDS = 20  # Once idle work must give way, the spans in hand get this long.
 
 log = logging.getLogger(__name__)
 
@@ -176,7 +173,7 @@ class Recognition(ABC):
                 spans.plan(connection, self.episode.id, bounds)
         return self.next_jobs()
 
-    def _keep_span(self, recipe: str, span: Span, heard: "Heard") -> list[Job]:
+    def _keep_span(self, recipe: str, span: Span, heard: Heard) -> list[Job]:
         with self.run.archive.database.write() as connection:
             spans.finish(connection, span.id, recipe, [astuple(word) for word in heard.words], heard.language)
         self.advance((span.end - span.start) / 1000)
