@@ -132,7 +132,7 @@ class ReadTranscript(Tool):
         rows = list(archive.every_segment(episode=self.episode_id, origin=links.origin))
         if not rows:
             raise NotFound(f"Episode {self.episode_id} has no transcript yet")
-        start, end = (None if each in (None, "") else read_time(str(each)) for each in (self.start, self.end))
+        start, end = map(_seconds, (self.start, self.end))
         first = self._first(rows, start, end)
         yield line(f"{rows[0].episode} (episode {self.episode_id})", rows[0].show, day(rows[0].published))
         for row in rows[first:]:
@@ -162,6 +162,11 @@ class ReadTranscript(Tool):
         if start > max(ends):
             raise BadInput(f"This transcript ends at {clock(max(ends))}")
         return next((at for at, until in enumerate(ends) if until > start), ends.index(max(ends)))  # Turns may overlap.
+
+
+def _seconds(time: str | float | None) -> float | None:
+    """Read a time, also as a hit shows an estimated one."""
+    return None if time in (None, "") else read_time(str(time).removeprefix("about "))
 
 
 class ListShows(Tool):

@@ -69,7 +69,7 @@ def test_an_ad_is_marked_wherever_it_shows(ask):
     found = ask("search", query="zephyrine", mode="keyword")
 
     assert "query: 0, and 1 more in ads." in found and "[Ad: in a sponsor read]" in found
-    turns = ask("read_transcript", episode_id=1, start="4:30", end=360).split("\n\n")[1:]
+    turns = ask("read_transcript", episode_id=1, start="about 4:30", end=360).split("\n\n")[1:]
     assert ["[Ad: partly in a sponsor read]" in each for each in turns] == [False, True, False]
     assert re.search(r"Sponsor reads: 5:\d\d to 5:\d\d", ask("describe_episode", episode_id=1))
 
