@@ -1,18 +1,13 @@
 """An archive with something of each kind that an assistant or a notebook must be told of, or kept from."""
 
-import contextlib
 import re
 import shutil
-import socket
-import threading
 from types import SimpleNamespace
 
 import anyio
 import pytest
-import uvicorn
 
 from castsearch import Castsearch
-from castsearch.web.app import create_app
 from tests.ads import READ, chat
 from tests.radio import TOKEN, write_transcript
 from tests.subjects import FOUR, write_episode
@@ -63,20 +58,6 @@ def mixed_archive(tmp_path_factory):
 
 def _turns(lines):
     return [(300 + 30 * at, 329 + 30 * at, "Whisperer", text) for at, text in enumerate(lines)]
-
-
-@contextlib.contextmanager
-def served(environment):
-    """Serve an archive from a thread of this process, and yield its address."""
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        server = uvicorn.Server(uvicorn.Config(create_app(environment), log_config=None, ws="none"))
-        thread = threading.Thread(target=server.run, args=([listener],))
-        thread.start()
-        try:
-            yield f"http://127.0.0.1:{listener.getsockname()[1]}"
-        finally:
-            server.should_exit = True
-            thread.join()
 
 
 def call_tools(server, *calls, **options):

@@ -2,6 +2,7 @@
 
 import contextlib
 import hashlib
+import socket
 import ssl
 import threading
 import time
@@ -11,6 +12,7 @@ from email.message import Message
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+import uvicorn
 
 
 @dataclass(frozen=True)
@@ -100,6 +102,22 @@ class _Handler(BaseHTTPRequestHandler):
 
     def log_message(self, *_):
         pass
+
+
+@contextlib.contextmanager
+def served(app):
+    """Serve an ASGI application from a thread of this process, and yield its address."""
+    web = uvicorn.Server(uvicorn.Config(app, log_config=None, ws="none"))
+    with socket.socket(proto=socket.IPPROTO_TCP) as listener:
+        listener.bind(("127.0.0.1", 0))
+        listener.listen()  # The first request waits for the start.
+        thread = threading.Thread(target=web.run, args=([listener],))
+        thread.start()
+        try:
+            yield f"http://127.0.0.1:{listener.getsockname()[1]}"
+        finally:
+            web.should_exit = True
+            thread.join()
 
 
 @pytest.fixture

@@ -10,11 +10,12 @@ import pytest
 import trustme
 from playwright.sync_api import expect
 
-from tests.assisting import served
+from castsearch.web.app import create_app
 from tests.conftest import OWNER
 from tests.operations.processes import free_port, until
 from tests.programs import needed
 from tests.radio import TOKEN, settings_for_a_copy
+from tests.servers import served
 
 MANUAL = Path(__file__).parents[2] / "docs/reference/deployment.md"
 _AROUND = """
@@ -39,7 +40,7 @@ def proxy(station, tmp_path_factory):
     authority.configure_trust(trust := ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT))
     address, documented = f"https://127.0.0.1:{port}/radio", re.search("```nginx(.*?)```", MANUAL.read_text(), re.S)[1]
     settings = settings_for_a_copy(station, folder, CASTSEARCH_PUBLIC_URL=address, CASTSEARCH_REQUIRE_TOKEN="true")
-    with served(settings) as behind:
+    with served(create_app(settings)) as behind:
         assert "http://127.0.0.1:8000" in documented
         (folder / "nginx.conf").write_text(_AROUND % (port, documented.replace("http://127.0.0.1:8000", behind)))
         with (

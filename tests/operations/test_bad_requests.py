@@ -1,21 +1,18 @@
 """Schemathesis, against the OpenAPI document."""
 
 import os
-import socket
-import threading
 from urllib.parse import quote
 
 import pytest
 import schemathesis
-import uvicorn
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 from schemathesis import GenerationMode
 
 from castsearch.web.app import create_app
 from tests.conftest import OWNER
-from tests.operations.processes import until
 from tests.podcasts import item, opml, rss
+from tests.servers import served
 from tests.sounds import encoded, sweep
 
 EXAMPLES = int(os.environ.get("TEST_EXAMPLES", "12"))
@@ -28,17 +25,8 @@ def address(environment, castsearch, show, monkeypatch):
     castsearch("train")
     app = create_app(environment)
     monkeypatch.setattr(app.state.site.archive.runtime.background, "request", lambda *_: None)
-    web = uvicorn.Server(uvicorn.Config(app, log_config=None, ws="none"))
-    with socket.socket(proto=socket.IPPROTO_TCP) as listener:
-        listener.bind(("127.0.0.1", 0))
-        thread = threading.Thread(target=web.run, args=([listener],))
-        thread.start()
-        try:
-            until(lambda: web.started)
-            yield f"http://127.0.0.1:{listener.getsockname()[1]}"
-        finally:
-            web.should_exit = True
-            thread.join()
+    with served(app) as running:
+        yield running
 
 
 def confine(case, feed):

@@ -12,9 +12,11 @@ from castsearch import Castsearch
 from castsearch.cli.main import main
 from castsearch.facade import exporting
 from castsearch.manage.tables import npz_pieces
+from castsearch.web.app import create_app
 from tests.ads import READ, chat
-from tests.assisting import ODD_TEXT, SECRETS, served
+from tests.assisting import ODD_TEXT, SECRETS
 from tests.conftest import OWNER
+from tests.servers import served
 from tests.subjects import write_episode
 
 
@@ -26,7 +28,7 @@ def archive(mixed_archive):
 
 @pytest.fixture(scope="module")
 def api(mixed_archive):
-    with served(mixed_archive.whole) as address:
+    with served(create_app(mixed_archive.whole)) as address:
         yield f"{address}/api/v1/export"
 
 

@@ -7,13 +7,14 @@ from fastapi.testclient import TestClient
 from mcp.client.streamable_http import streamable_http_client
 
 from castsearch.web.app import create_app
-from tests.assisting import EVERY_CALL, SECRETS, call_tools, served
+from tests.assisting import EVERY_CALL, SECRETS, call_tools
 from tests.conftest import OWNER
+from tests.servers import served
 
 
 @pytest.fixture(scope="module")
 def address(mixed_archive):
-    with served(mixed_archive.whole | {"CASTSEARCH_CORS_ORIGINS": "https://friend.example"}) as running:
+    with served(create_app(mixed_archive.whole | {"CASTSEARCH_CORS_ORIGINS": "https://friend.example"})) as running:
         yield running
 
 

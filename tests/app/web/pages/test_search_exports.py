@@ -7,9 +7,10 @@ import feedparser
 import httpx
 import pytest
 
-from tests.assisting import served
+from castsearch.web.app import create_app
 from tests.conftest import OWNER
 from tests.radio import write_transcript
+from tests.servers import served
 
 pytestmark = pytest.mark.only_on("sqlite")
 
@@ -22,7 +23,7 @@ def address(environment, facade, tmp_path):
     facade.add(tmp_path / "Coast")
     facade.correct_segment(1, SAID)
     facade.edit_episode(1, title="Q&A <live>")
-    with served(environment) as running:
+    with served(create_app(environment)) as running:
         yield running
 
 
