@@ -1,5 +1,6 @@
-"""Add, train, search and serve with whichever Castsearch this Python has installed."""
+"""Add, train, search, serve and answer an assistant with whichever Castsearch this Python has installed."""
 
+import asyncio
 import json
 import os
 import random
@@ -10,6 +11,7 @@ import tempfile
 from pathlib import Path
 
 import httpx
+import mcp
 
 SUBJECTS = {
     "bees": "hive honey queen nectar swarm pollen wax comb drone keeper",
@@ -44,6 +46,12 @@ def check_site(address):
             site.get(path).raise_for_status()
 
 
+async def check_assistant():
+    async with mcp.Client(mcp.StdioServerParameters(command=str(PROGRAM), args=["mcp"], env=os.environ)) as client:
+        answer = (await client.call_tool("search", {"query": "honey"})).content[0].text
+    assert "bees" in answer and "/episodes/" in answer, answer
+
+
 def main(scratch):
     os.environ.update(CASTSEARCH_DATA_DIR=str(scratch / "archive"), CASTSEARCH_EMBEDDING_MODEL="none")
     write_transcripts(scratch / "show")
@@ -52,6 +60,7 @@ def main(scratch):
     subprocess.run([PROGRAM, "sync"], check=True)
     hits = json.loads(subprocess.check_output([PROGRAM, "search", "railway", "--mode", "keyword", "--json"]))["hits"]
     assert hits and all("railway" in hit["text"] for hit in hits), hits
+    asyncio.run(check_assistant())
     with subprocess.Popen([PROGRAM, "serve", "--port", "0"], stderr=subprocess.PIPE, text=True) as server:
         try:
             check_site(server.stderr.readline().split()[-1])
