@@ -46,7 +46,7 @@ def measure(system: str, files: dict[str, list[Piece]], model: str) -> Outcome:
         if system == OURS:
             settings = {"DATA_DIR": str(data), "SPEECH_MODEL": model, "EMBEDDING_MODEL": "none"}
             commands = (["add", str(folder), "--language", "en"], ["sync"])
-            peak = max(_run(["castsearch", *command], settings) for command in commands)
+            peak = max(run_module(["castsearch", *command], settings) for command in commands)
             seconds = time.perf_counter() - began
             texts = {name: " ".join(each.text for each in said) for name, said in stored_speech(data).items()}
         else:
@@ -57,14 +57,14 @@ def measure(system: str, files: dict[str, list[Piece]], model: str) -> Outcome:
                 str(data),
                 *["--batched"] * (system == BATCHED),
             ]
-            peak = _run(peer, {})
+            peak = run_module(peer, {})
             seconds = time.perf_counter() - began
             texts = json.loads(data.read_text())
     errors = {name: word_errors(" ".join(text for _, text in pieces), texts[name]) for name, pieces in files.items()}
     return Outcome(errors, seconds, peak)
 
 
-def _run(module: list[str], settings: dict[str, str]) -> float:
+def run_module(module: list[str], settings: dict[str, str]) -> float:
     """Run a Python module, and return the most MB that it and its children held at once."""
     environment = os.environ | {f"CASTSEARCH_{name}": value for name, value in settings.items()}
     process, peak = psutil.Popen([sys.executable, "-m", *module], env=environment, stdout=subprocess.DEVNULL), 0
