@@ -10,11 +10,13 @@ The recordings in each FOLDER are joined, and are the turns of two speakers. Tho
 import argparse
 import math
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import cycle, pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import ClassVar
 
 import numpy as np
 
@@ -23,6 +25,8 @@ from benchmarks.speech.word_times import word_times
 from benchmarks.support.sound import RATE, recordings_in, samples_of, silence, utterances, write_wav
 from castsearch import Castsearch
 from castsearch.jobs.progress import Progress
+from castsearch.jobs.workers import Workers
+from castsearch.stages.align.stage import align_waiting
 from castsearch.stages.audio import save_new_audio
 from castsearch.stages.base import Run, all_stages
 from castsearch_ingest.time_map import TimedText, time_at
@@ -46,6 +50,18 @@ class Case:
     suffix: str
     transcript: str
     truth: list[tuple[str, int | None]]  # The transcript's words, and when each is said.
+
+
+class _Remembering(ThreadPoolExecutor):
+    """Runs each job once, since several cases share a recording."""
+
+    done: ClassVar[dict[tuple, Future]] = {}
+
+    def submit(self, function: Callable, /, *arguments: object) -> Future:
+        key = tuple(hash(each.read_bytes() if isinstance(each, Path) else repr(each)) for each in arguments)
+        if key not in self.done:
+            self.done[key] = super().submit(function, *arguments)
+        return self.done[key]
 
 
 def timed_utterances(folders: list[Path]) -> list[Utterance]:
@@ -162,13 +178,16 @@ def _open(scratch: str, model: str) -> Castsearch:
 
 def words(speech: list[Utterance], options: argparse.Namespace) -> None:
     ads = [samples_of(path) for path in recordings_in(options.ads) * 2]
+    recogniser = _Remembering(1)
     print(f"{len(_truth(speech))} words, {options.model}\n")
     print("| Transcript | Within 0.5 s before | After | Median error, s | Outcome |\n" + "|---" * 5 + "|")
     for case in cases(speech, ads, samples_of(options.music)):
         with TemporaryDirectory() as scratch, _open(scratch, options.model) as archive:
             archive.add(_write(scratch, case.recording, case.suffix, case.transcript), language="en")
             before = errors_of(case, archive.transcript(1).segments)
-            archive.sync()
+            run = Run(archive.runtime.archive, Progress(), workers=Workers(recogniser, 1))
+            save_new_audio(run, math.inf)
+            align_waiting(run, math.inf)
             after, outcome = errors_of(case, archive.transcript(1).segments), archive.episode(1).alignment
         shares = " | ".join(f"{np.mean(errors <= 500):.1%}" for errors in (before, after))
         print(f"| {case.name} | {shares} | {np.median(after) / 1000:.2f} | {outcome} |", flush=True)

@@ -8,12 +8,12 @@ from typing import NamedTuple
 from castsearch_ingest.alignment.matching import Pair, match
 from castsearch_ingest.alignment.tokens import Spoken, Written, spoken_tokens, written_tokens
 from castsearch_ingest.speech.words import Word
-from castsearch_ingest.time_map import Anchor, Times, margin_over, pack
+from castsearch_ingest.time_map import LONGEST_MARGIN_MS, Anchor, Times, margin_over, pack
 
-_LEAST_MATCHED = 0.2  # Of the written words, in runs. Speech that is half misheard has 0.3, and other speech 0.02.
+_LEAST_MATCHED = 0.2  # Of the written words, in runs. Speech that is half misheard has more.
 _SLACK_RATIO, _SLACK_MS = 1.6, 600  # Words may take this much longer than at the usual pace.
 _PAUSE_MS = 200
-_LONGEST_GUESS_MS = 6000  # Unmatched words that take longer to say have only estimated times.
+_LONGEST_GUESS_MS = 3500  # Unmatched words that take longer to say, or could lie further off, are estimates.
 
 
 class _Placed(NamedTuple):
@@ -47,7 +47,7 @@ def align(texts: Sequence[str], words: Sequence[Word], duration: int) -> list[Ti
 
 
 def in_runs(pairs: Sequence[Pair]) -> int:
-    """Count the pairs that have a neighbour on both sides' next or last token. Lone ones may be chance."""
+    """Count the pairs that directly follow or precede another. A lone one may be chance."""
     known = set(pairs)
     return sum((at - 1, other - 1) in known or (at + 1, other + 1) in known for at, other in pairs)
 
@@ -70,11 +70,13 @@ def _between(
         at = min(max(bisect_right(edges, elapsed - is_end) - 1, 0), len(stretches) - 1)
         return min(stretches[at][0] + round(elapsed) - edges[at], stretches[at][1])
 
+    margin = margin_over(until - since) if needed > _LONGEST_GUESS_MS else 0
     if needed and edges[-1] <= _SLACK_RATIO * needed + _SLACK_MS:
         parted, scale = len(tokens), edges[-1] / needed
     else:
         parted, scale = max(range(len(breaks)), key=breaks.__getitem__), 1
-    margin = margin_over(until - since) if needed > _LONGEST_GUESS_MS else 0
+        if needed and spare > _LONGEST_GUESS_MS and breaks.count(breaks[parted]) > 1:
+            margin = min(until - since, LONGEST_MARGIN_MS)
     for at, (start, end) in enumerate(pairwise(bounds)):
         shift = spare * (at >= parted)
         begins = time(start * scale + shift, is_end=False)

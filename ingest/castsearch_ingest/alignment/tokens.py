@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
+from statistics import median
 from typing import NamedTuple
 
 from castsearch_ingest.spacing import UNSPACED
@@ -12,6 +13,8 @@ _TOKEN = re.compile(rf"{UNSPACED.pattern}|(?:(?!{UNSPACED.pattern})[^\s\-–—/
 _NOTE = re.compile(r"\[[^\]]{0,80}\]|<[^>]{0,80}>")  # Such as [laughs], which takes no time to say.
 _DIGIT_LETTERS, _CHARACTER_LETTERS = 5, 2  # What a digit, and a character of an unspaced script, take to say.
 _TURN_BREAK, _SENTENCE_BREAK, _CLAUSE_BREAK = 1.0, 0.8, 0.3
+_DRAWL, _STRAY_MS = 1.5, 200  # A word may take this many times its usual length, and this much more.
+_FADING_MS = 400  # The last word of a phrase is slower, and its sound dies away.
 
 
 class Written(NamedTuple):
@@ -41,17 +44,22 @@ def written_tokens(texts: Iterable[str]) -> list[Written]:
 
 
 def spoken_tokens(words: Iterable[Word]) -> list[Spoken]:
-    """Tokens in order of time, none of which overlaps the next."""
+    """Return tokens in order of time, none of which overlaps the next.
+
+    Whisper gives a word the pause or the "uh" before it too, so one that is far too long keeps only its last part.
+    """
+    keyed = [(word, keys) for word in words if (keys := list(filter(None, map(_key, _TOKEN.findall(word.text)))))]
+    pace = median((word.end - word.start) / sum(map(_letters, keys)) for word, keys in keyed) if keyed else 0
     tokens, free_from = list[Spoken](), 0
-    for word in words:
-        start = max(word.start, free_from)
+    for word, keys in keyed:
+        longest = round(_DRAWL * pace * sum(map(_letters, keys))) + _FADING_MS * (not word.text[-1].isalnum())
+        start = max(word.start if word.end - word.start < longest + _STRAY_MS else word.end - longest, free_from)
         free_from = max(word.end, start)
-        tokens += _shared_out(word.text, start, free_from)
+        tokens += _shared_out(keys, start, free_from)
     return tokens
 
 
-def _shared_out(text: str, start: int, end: int) -> Iterator[Spoken]:
-    keys = list(filter(None, map(_key, _TOKEN.findall(text))))
+def _shared_out(keys: list[str], start: int, end: int) -> Iterator[Spoken]:
     total, done = sum(map(_letters, keys)), 0
     for key in keys:
         begins, done = start + (end - start) * done // total, done + _letters(key)

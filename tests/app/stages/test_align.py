@@ -14,6 +14,7 @@ from castsearch.stages.align.stage import align_waiting
 from castsearch.stages.audio import save_new_audio
 from castsearch.stages.base import Run
 from castsearch.store import episodes
+from castsearch.store.derived import spans
 from tests.podcasts import item, rss, transcript_link
 from tests.sounds import RATE, about_the_doctors, about_the_seal, decoded, encoded, silence, tiny_model, write
 
@@ -180,6 +181,17 @@ def test_new_audio_or_text_is_aligned_again_and_a_touched_file_is_only_checked(f
         add_file(facade, tmp_path, "seal.txt", text, with_an_ad())
         assert "align" in work(facade)
         assert hit(facade).match_time == near(9.5 + AD_SECONDS)
+
+
+def test_the_language_is_heard_and_not_taken_from_a_transcript_that_may_be_a_translation(facade, tmp_path):
+    write(tmp_path / "talks" / "seal.wav", about_the_seal())
+    text = "Und zum Schluss: Ein Seehund, der bei der Flut in die Bibliothek schwamm, ist wieder im Meer."
+    (tmp_path / "talks" / "seal.de.vtt").write_text(f"WEBVTT\n\n00:00.400 --> 00:05.900\n{text}\n")
+    facade.add(tmp_path / "talks")
+    work(facade)
+    assert (facade.episode(1).language, facade.episode(1).alignment) == ("de", "mismatch")
+    with facade.runtime.archive.database.read() as connection:
+        assert [span.language for span in spans.of_episode(connection, 1)] == ["en"]
 
 
 def test_a_killed_run_resumes_and_a_correction_made_meanwhile_is_aligned_too(facade, tmp_path):

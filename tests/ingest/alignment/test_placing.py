@@ -46,6 +46,19 @@ def test_misheard_words_beside_an_ad_stay_with_their_own_sentences():
     assert starts(texts[1], after)[0] == pytest.approx(end - 8 * WORD_MS, abs=300)
 
 
+def test_a_word_does_not_begin_in_the_pause_that_it_was_given():
+    words, end = say("we left at noon", 1200, "and came back late")
+    words[4] = Word(" and", words[3].end, words[4].end)
+    text = "We left at noon and came back late."
+    assert starts(text, align([text], words, end)[0])[4] == pytest.approx(2800, abs=200)
+
+
+def test_an_unheard_turn_that_could_lie_on_either_side_of_a_break_is_an_estimate():
+    texts = ["That was all for the day.", "Mm-hm.", "The boat came back at dawn."]
+    times = align(texts, *say(texts[0], 30_000, texts[2]))
+    assert [each.margin for each in times] == [0, 30_000, 0]
+
+
 def test_a_word_that_also_opens_the_ad_is_placed_after_it():
     text = "That was all for the day. The boat came back at dawn."
     words, end = say("that was all for the day the mattress of your dreams is here now the boat came back at dawn")

@@ -22,6 +22,14 @@ _recognise_probes = Named("castsearch_ingest.alignment.probes:recognise_probes")
 class Aligning(Recognition):
     stage, name, activity = alignments.STAGE, "Alignment", "Aligning"
 
+    @property
+    def language(self) -> str | None:
+        """A transcript's own language is no evidence: told that, Whisper would translate the audio to match it."""
+        episode = self.episode
+        if "language" in episode.edited:
+            return episode.language or episode.show_language
+        return episode.show_language if episode.language in (None, episode.show_language) else None
+
     def waiting(self, connection: Connection) -> Recording | None:
         return next(iter(recordings.waiting_for_alignment(connection, self.episode.id)), None)
 
