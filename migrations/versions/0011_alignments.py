@@ -23,9 +23,10 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("episode_id", name=op.f("pk_alignments")),
     )
     # A long piece with only two anchors, on either side of a cut, is part of a turn whose words had no times.
-    segments = sa.table("segments", *map(sa.column, ("id", "start", "end", "continues", "time_map", "margin")))
+    numbers = (sa.column(name, sa.Integer()) for name in ("id", "start", "end", "margin"))
+    segments = sa.table("segments", *numbers, sa.column("continues"), sa.column("time_map"))
     row, earlier = segments.c, segments.alias().c
     is_cut = sa.or_(row.continues, sa.exists().where(earlier.id == row.id - 1, earlier.continues))
     is_long = (sa.func.length(row.time_map) == 16, row.end - row.start > 12_000)
-    margin = sa.case((row.end - row.start < 600_000, (row.end - row.start).op("/")(5)), else_=120_000)
+    margin = sa.case((row.end - row.start < 600_000, (row.end - row.start) // 5), else_=120_000)
     op.execute(segments.update().where(*is_long, is_cut).values(margin=margin))

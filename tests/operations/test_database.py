@@ -93,6 +93,19 @@ def test_a_database_at_the_first_revision_is_migrated_with_all_that_it_holds(unm
         assert connection.execute(sa.text("SELECT title, motto FROM shows")).all() == [("Old Show", None)]
 
 
+def test_the_stored_pieces_of_a_long_turn_become_estimates_and_a_whole_turn_does_not(unmigrated):
+    piece = sa.text("""INSERT INTO segments
+        (id, episode_id, position, passage, word_offset, continues, text, time_map, start, "end")
+        VALUES (:id, 1, :id, 0, 0, :continues, 'Words', :anchors, 0, 60000)""")
+    with unmigrated.engine.begin() as connection:
+        migrate.upgrade(connection, "0001")
+        for statement in FIRST_REVISION_ROWS:
+            connection.execute(sa.text(statement), {"nothing": b""})
+        connection.execute(piece, [{"id": at, "continues": at == 2, "anchors": bytes(16)} for at in (2, 3, 4)])
+        migrate.upgrade(connection, "head")
+        assert connection.scalars(sa.text("SELECT margin FROM segments ORDER BY id")).all() == [0, 12_000, 12_000, 0]
+
+
 def test_a_migration_that_fails_changes_nothing(archive, newer_program):
     newer_program(ending="raise OSError('the power went')")
     with pytest.raises(OSError, match="the power went"):

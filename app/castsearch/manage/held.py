@@ -73,10 +73,15 @@ def _merge(archive: Archive, episode_id: int) -> str:
 
 def _hand_over_text(connection: Connection, new: Episode, target_id: int) -> None:
     from castsearch.transcripts.save import Origin, store_transcript
+    from castsearch.transcripts.times import retime, source_times
     from castsearch_ingest.segments import Segment
 
     rows = segments.of_episode(connection, new.id)
-    if parts := [Segment(row.text, row.speaker, row.start, row.end, row.time_map, row.continues) for row in rows]:
+    retime(connection, rows, list(map(source_times, rows)))  # The target is aligned to its own audio.
+    if parts := [
+        Segment(row.text, row.speaker, row.start, row.end, row.time_map, row.continues, row.margin)
+        for row in segments.of_episode(connection, new.id)
+    ]:
         holds.hand_over_edits(connection, new.id, target_id)
         for mark in ads.marks(connection, [new.id])[new.id]:
             ads.add_mark(connection, target_id, mark)

@@ -108,7 +108,8 @@ def play_from(hit: Hit) -> float:
 
 def play_until(hit: Hit) -> float:
     """The end of its segment, unless an estimate leaves room for the match to come later."""
-    return round(max(hit.end or 0.0, (hit.match_time or 0.0) + hit.time_margin), 3)
+    latest = (hit.match_time or 0.0) + hit.time_margin + _LEAD_IN_SECONDS if hit.time_is_estimate else 0.0
+    return round(max(hit.end or 0.0, latest), 3)
 
 
 def finding(hit: Hit) -> str:
