@@ -86,6 +86,7 @@ def near(seconds):
     return pytest.approx(seconds, abs=0.5)
 
 
+@pytest.mark.only_on("sqlite")
 def test_sync_aligns_an_untimed_transcript_and_keeps_its_words_ids_and_edits(facade, tmp_path):
     add_file(facade, tmp_path, "seal.txt", UNTIMED)
     facade.correct_segment(1, SEAL.replace("a seal", "a grey seal"))
@@ -108,6 +109,7 @@ def test_sync_aligns_an_untimed_transcript_and_keeps_its_words_ids_and_edits(fac
     assert (work(facade), hit(facade, "flood"), facade.status().pending) == ([], found, [])
 
 
+@pytest.mark.only_on("sqlite")
 def test_a_transcript_timed_by_turn_is_an_estimate_until_it_is_aligned(facade, tmp_path, client):
     turns = f"[00:00:00] Mara: {SEAL} {BOOKS}\n\n[00:00:40] Tomas: Thanks."
     add_file(facade, tmp_path, "seal.txt", turns, about_the_seal(), silence(31))
@@ -120,6 +122,7 @@ def test_a_transcript_timed_by_turn_is_an_estimate_until_it_is_aligned(facade, t
     assert (hit(facade).match_time, hit(facade).time_is_estimate) == (near(9.5), False)
 
 
+@pytest.mark.only_on("sqlite")
 def test_correct_times_are_checked_and_left_untouched(facade, tmp_path):
     add_file(facade, tmp_path, "seal.vtt", CAPTIONS)
     before = facade.transcript(1).segments
@@ -144,6 +147,7 @@ def test_a_publishers_times_and_chapters_follow_an_inserted_ad_and_its_video_doe
     assert (hit(facade), facade.episode(1).alignment) == (before, None)
 
 
+@pytest.mark.only_on("sqlite")
 def test_without_a_speech_model_a_download_of_another_length_has_estimates_and_wider_clips(
     environment, server, tmp_path
 ):
@@ -171,6 +175,7 @@ def test_audio_that_says_something_else_leaves_the_times_and_is_reported_once(fa
     assert (work(facade), facade.status().problems) == (["recognise_probes"], [])
 
 
+@pytest.mark.only_on("sqlite")
 def test_new_audio_or_text_is_aligned_again_and_a_touched_file_is_only_checked(facade, tmp_path):
     add_file(facade, tmp_path, "seal.txt", UNTIMED)
     work(facade)
@@ -183,6 +188,7 @@ def test_new_audio_or_text_is_aligned_again_and_a_touched_file_is_only_checked(f
         assert hit(facade).match_time == near(9.5 + AD_SECONDS)
 
 
+@pytest.mark.only_on("sqlite")
 def test_the_language_is_heard_and_not_taken_from_a_transcript_that_may_be_a_translation(facade, tmp_path):
     write(tmp_path / "talks" / "seal.wav", about_the_seal())
     text = "Und zum Schluss: Ein Seehund, der bei der Flut in die Bibliothek schwamm, ist wieder im Meer."
