@@ -50,6 +50,7 @@ class Values:
         self.episode, self.show = episode.id, episode.show.id
         self.longest = max(source.episodes, key=lambda each: each.words).id
         self.segment = max(self._archive.segments(self.episode), key=lambda each: len(each.text)).segment_id
+        self.episodes, self.segments = [self.episode], [self.segment]
 
     def fill(self, call, *, has_address=False):
         """Split a call, and put the values in. With `has_address`, its words are the method and a URL."""
@@ -83,6 +84,10 @@ class Values:
     @cached_property
     def topic(self):
         return self._rng.choice(self._archive.topics_by_size()).id
+
+    @property
+    def topic_labels(self):
+        return {self.topic: {"label": self.new_word}}
 
     @property
     def speaker(self):
