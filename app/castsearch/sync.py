@@ -20,6 +20,7 @@ from castsearch.stages.transcribe.stage import prepare_to_transcribe, transcribe
 from castsearch.store import future_times
 from castsearch.store.derived import recordings
 from castsearch.store.tables import now
+from castsearch.text.numbers import counted
 
 SLICE_SECONDS = 600
 REFRESH_SECONDS = 600  # How often a long sync looks at the sources again.
@@ -69,7 +70,7 @@ def transcribe_now(archive: Archive, episode_ids: Collection[int], progress: Pro
         left = len(set(episode_ids).intersection(recordings.waiting_ids(connection)))
     for count, note in ((len(episode_ids) - left, "Transcribed {}."), (left, "{} left for `castsearch sync`.")):
         if count:
-            run.report.notes.append(note.format(f"{count:,} episode{'s' * (count != 1)}"))
+            run.report.notes.append(note.format(counted(count, "episode")))
     return run.report
 
 
