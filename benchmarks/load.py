@@ -34,6 +34,7 @@ ADDRESSES = {
 # Each kind of request with its share of the traffic.
 SHORT = {"best": 50, "keyword": 25, "topic": 10, "search page": 10, "segments": 5}
 WITH_QUESTIONS = SHORT | {"best": 40, "question": 10}
+_VISIT = 25  # Requests.
 _MOST_A_SECOND = 500  # Enough queries are drawn for this rate.
 
 
@@ -53,10 +54,17 @@ class Traffic:
 
 
 async def keep_asking(port, traffic, mix, is_over):
-    reader, writer = await asyncio.open_connection("127.0.0.1", port)
     log = []
-    while not is_over() and (drawn := traffic.draw(mix)):
-        began = time.perf_counter()
+    while visited := await visit(port, traffic, mix, is_over):
+        log += visited
+    return log
+
+
+async def visit(port, traffic, mix, is_over):
+    """Send a few requests on one connection. Were all opened at once and kept, one web process might take them all."""
+    began, log = time.perf_counter(), []
+    reader, writer = await asyncio.open_connection("127.0.0.1", port)
+    while len(log) < _VISIT and not is_over() and (drawn := traffic.draw(mix)):
         writer.write(f"GET {drawn[1]} HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n".encode())
         head = await reader.readuntil(b"\r\n\r\n")
         body = await reader.readexactly(int(re.search(rb"content-length: (\d+)", head)[1]))
@@ -64,6 +72,7 @@ async def keep_asking(port, traffic, mix, is_over):
         log.append(
             ("question, reranked" if is_reranked else drawn[0], int(head.split()[1]), time.perf_counter() - began)
         )
+        began = time.perf_counter()
     writer.close()
     return log
 
@@ -111,7 +120,7 @@ def leave_new_episodes(client, settings, folder, ids):
 def measure(settings, data_dir, scratch, options):
     with serving(settings, options.workers) as server, ThreadPoolExecutor(3) as threads:
         ids, stop, statuses = episode_ids(Client(server.port)), threading.Event(), Counter()
-        traffic = Traffic(data_dir, ids, 3 * options.seconds * _MOST_A_SECOND)
+        traffic = Traffic(data_dir, ids, 4 * options.seconds * _MOST_A_SECOND)
 
         def phase(title, mix, jobs=()):
             log, seconds, used = apply_load(server, traffic, mix, options.clients, options.seconds, jobs)

@@ -5,20 +5,23 @@
 DATA_DIR is a synced archive on SQLite. Every engine holds the same segments, stems English, and returns its ten best
 hits, each with its episode's title, speaker, time and a snippet with the words marked. The peers keep all of their
 data in memory, in a merged index, and make snippets only for the ten. The engines take turns, 50 queries at a time,
-so that a busy moment falls on all of them. No query comes up twice.
+so that a busy moment falls on all of them. Each first answers other queries for four seconds. No query comes
+up twice.
 """
 
 import argparse
 import sqlite3
 import time
 from functools import partial
+from itertools import takewhile
 from pathlib import Path
 
 from benchmarks.support.queries import questions, read_segments, short_queries
 from benchmarks.support.serving import percentile, print_table, settings_for
 from castsearch import Castsearch
 
-_TURN, _WARMING = 50, 200  # Queries.
+_TURN = 50  # Queries.
+_WARMING_SECONDS, _WARMING_QUERIES = 4, 4_000
 _SNIPPET_WORDS = 45  # About as long as ours.
 
 
@@ -58,6 +61,12 @@ def postgres(segments, url):
     return lambda query: connection.execute(asked, {"query": query}, prepare=False).fetchall()
 
 
+def warm(search, queries):
+    end = time.perf_counter() + _WARMING_SECONDS
+    for query in takewhile(lambda _: time.perf_counter() < end, queries):
+        search(query)
+
+
 def measure(engines, queries):
     """Return, for each engine, the milliseconds and the number of hits of each query."""
     measured = {name: [] for name in engines}
@@ -85,7 +94,10 @@ def main():
     parser.add_argument("--keyword-only", action="store_true")
     options = parser.parse_args()
     segments = read_segments(options.data_dir)
-    queries = short_queries(segments, _WARMING + options.queries, options.seed)
+    queries = short_queries(segments, options.queries, options.seed)
+    timed = {frozenset(query.split()) for query in queries}
+    others = short_queries(segments, _WARMING_QUERIES, options.seed + 1)
+    others = [query for query in others if frozenset(query.split()) not in timed]
     asked, sqlite = questions(segments, options.queries // 4 + 1, options.seed), fts5(segments)
     engines = {"FTS5, all words": partial(sqlite, " AND ")}
     engines |= {"PostgreSQL, all words": postgres(segments, options.postgres)} if options.postgres else {}
@@ -94,9 +106,11 @@ def main():
     if not options.keyword_only:
         engines["FTS5, any word"] = partial(sqlite, " OR ")
         engines |= {f"`{mode}`": ours(options.data_dir, mode=mode) for mode in ("best", "topic")}
-    print(f"{len(segments):,} segments, {len(queries) - _WARMING} queries\n")
+    print(f"{len(segments):,} segments, {len(queries)} queries\n")
     del segments  # Or Python's collector would walk them during a search.
-    measured = {name: each[_WARMING:] for name, each in measure(engines, queries).items()}
+    for search in engines.values():
+        warm(search, others)
+    measured = measure(engines, queries)
     if asked and not options.keyword_only:
         measured |= {name: each[1:] for name, each in measure({"`best`, questions": engines["`best`"]}, asked).items()}
     rows = []
