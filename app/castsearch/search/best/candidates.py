@@ -1,6 +1,6 @@
 """Retrieve the segments that `best` will score: by words, by sound and by meaning."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import tantivy
@@ -50,7 +50,7 @@ def retrieve(scope: Scope, analysed: AnalysedQuery, all_words: tantivy.Query) ->
         _by_meaning(scope, analysed),
     ]
     if 1 < len(analysed.concepts) <= PHONETIC.longest_name or scope.phrases:
-        found.append(scope.top_rows(all_words, RETRIEVE.by_all_words))
+        found.append(replace(scope, phrases=[]).top_rows(all_words, RETRIEVE.by_all_words))  # It has the phrases.
     return np.unique(np.concatenate(found))
 
 

@@ -40,7 +40,7 @@ def candidates_of(
 ) -> tuple[AnalysedQuery, CandidateFeatures | None]:
     """Retrieve the candidates and compute their signals. Nothing here depends on the weights that are fitted."""
     analysed = analyse(scope, query)
-    rows = retrieve(scope, analysed, keyword_query(scope, query))
+    rows = retrieve(scope, analysed, mentions_of(scope.snapshot, query).query)
     return analysed, extract_features(scope.snapshot, analysed, rows, query_topics) if len(rows) else None
 
 

@@ -77,7 +77,7 @@ def rank_question(scope: Scope, question: Question, query_topics: np.ndarray | N
 def candidates_of(scope: Scope, question: Question, query_topics: np.ndarray | None) -> Candidates | None:
     snapshot, catalog = scope.snapshot, scope.snapshot.catalog
     analysed = analyse(scope, question.terms)
-    rows = retrieve(scope, analysed, keyword_query(scope, question.terms))
+    rows = retrieve(scope, analysed, mentions_of(snapshot, question.terms).query)
     language = _language(catalog, question.query.words)
     model = snapshot.reranker() if question.is_worded else None
     model = model if model and model.knows(language) else None
