@@ -20,7 +20,7 @@ _NEARBY_MS = 8000
 _TOLERANCE_MS = 1200  # Good captions, and the times worked out between their edges, are off by less.
 _SAME_LENGTH_MS, _SHORTEST_AD_MS = 3000, 10_000
 _MOST_ESTIMATED = 0.2  # Of the text.
-_LEAST_WORDS, _LEAST_WORDS_ELSEWHERE = 3, 6
+LEAST_WORDS, _LEAST_WORDS_ELSEWHERE = 3, 6  # For a probe to be understood, and to be found far from its time.
 _WORDS_COMPARED = 15  # A shift must last this long to be more than the recogniser's own error.
 
 
@@ -69,7 +69,7 @@ def judge(segments: Sequence[TimedText], probes: Sequence[Sequence[Word]], durat
         start, end = (spoken[0].start - _NEARBY_MS, spoken[-1].end + _NEARBY_MS) if spoken else (0, 0)
         nearby = [at for at, time in enumerate(times) if start <= time < end]
         pairs = [(nearby[at], other) for at, other in match([written[at] for at in nearby], spoken)]
-        if in_runs(pairs) < max(_LEAST_WORDS, len(spoken) / 3):
+        if in_runs(pairs) < max(LEAST_WORDS, len(spoken) / 3):
             pairs = match(written, spoken)
             pairs = pairs if in_runs(pairs) >= _LEAST_WORDS_ELSEWHERE else []
         errors.append(abs(round(median(spoken[other].start - times[at] for at, other in pairs))) if pairs else None)
