@@ -7,6 +7,8 @@ made from its text, and only the small one is embedded. calls.toml lists the cal
 whole archive. The small archive gets them all. Unless --everything is given, the others get every read, the writes
 through the API and the library, and the jobs as commands.
 
+A slow read is repeated less often, and the p95 of twenty times or fewer is the slowest of them.
+
 A server's write includes making it searchable. Without a server, most writes leave that to the next search.
 """
 
@@ -82,7 +84,7 @@ class Timings:
             draws = [Values(source) for _ in range(repeats)]
             for row, call in calls.items():
                 try:
-                    column[row] = p95([seconds_of(caller.prepare(call, values)) for values in draws])
+                    column[row] = p95_of(caller, call, draws, self.options.seconds)
                 except NoSuchValue:
                     pass
                 except (Failed, CastsearchError, LookupError) as error:
@@ -99,14 +101,15 @@ class Timings:
                 print_worst_first(heading, columns)
 
 
-def seconds_of(run):
-    began = time.perf_counter()
-    run()
-    return time.perf_counter() - began
-
-
-def p95(times):
-    """Of several, the first is left out, since it may load a module or a template."""
+def p95_of(caller, call, draws, most_seconds):
+    """Of several times, the first is left out, since it may load a module or a template."""
+    times = []
+    for values in draws:
+        run, began = caller.prepare(call, values), time.perf_counter()
+        run()
+        times.append(time.perf_counter() - began)
+        if sum(times[1:]) > most_seconds:
+            break
     return percentile(times[1:] or times, 0.95)
 
 
@@ -132,6 +135,7 @@ def read_options():
         parser.add_argument(f"--{name}", nargs="*", choices=choices, default=choices)
     parser.add_argument("--everything", action="store_true", help="make every call on every archive")
     parser.add_argument("--repeats", type=int, default=22, help="of each read that is not a command")
+    parser.add_argument("--seconds", type=float, default=0.5, help="after which a read is repeated no more")
     parser.add_argument("--episodes", type=int, default=5_000, help="in the lopsided archive")
     parser.add_argument("--postgres", metavar="URL", help="also restore DATA_DIR there, replacing what it holds")
     return parser.parse_args()
