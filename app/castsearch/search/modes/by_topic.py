@@ -32,8 +32,9 @@ class QueryTopics:
 
 
 def query_terms(snapshot: Snapshot, query: Query) -> list[int]:
+    """List the terms of a query's words. A stop word is left out, or "to" would bring in the topics of "toed"."""
     vocabulary = snapshot.catalog.vocabulary
-    terms = [term for word in query.words for term in vocabulary.terms_for(word)]
+    terms = [term for word in query.words if not vocabulary.is_stop(word) for term in vocabulary.terms_for(word)]
     for atom in query.atoms:
         if atom.kind == "prefix":
             terms += vocabulary.term_of_word[vocabulary.words_starting(atom.words[-1])].tolist()

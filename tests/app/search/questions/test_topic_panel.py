@@ -12,3 +12,14 @@ def test_a_questions_topics_are_those_of_its_search_terms_and_not_of_the_speaker
     assert asked.understood.speaker == "Rocket Moon"
     assert asked.topics == facade.search("oven").topics
     assert subject_of(asked.topics[0].keywords) == "baking"
+
+
+def test_a_stop_word_does_not_bring_in_the_topics_of_a_word_with_its_stem(facade, tmp_path):
+    show = write_show(tmp_path / "talk")
+    for path in show.glob("football-*"):
+        path.write_text(path.read_text().replace("goal", "downs"))
+    facade.add(show)
+    facade.train()
+
+    assert subject_of(set(facade.search("downs").topics[0].keywords) - {"downs"}) == "football"
+    assert facade.search("oven down").topics == facade.search("oven").topics
