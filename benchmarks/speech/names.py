@@ -3,8 +3,8 @@
 pip install piper-tts  # GPL, and needed by the benchmarks alone
 python -m benchmarks.speech.names FOLDER... --music FILE [--development]
 
-Piper speaks names from spoken_names.txt, and sentences with words that only sound like a name. Both lists are halved.
-The thresholds in speech/names.py were chosen on the development half, and the other half is the default.
+Piper speaks names from spoken_names.txt, and sentences with words that only sound like a name. The thresholds in
+speech/names.py were chosen on the development part of each list, and the held-out part is the default.
 """
 
 import random
@@ -25,7 +25,7 @@ NAMES_AN_EPISODE = 20
 UNSAID_AN_EPISODE = 10  # Notes name people who never come up.
 NOISE_DB = 3  # Below the speech.
 # A name that is known, and a sentence in which it is not said.
-NEAR_MISSES = {
+DEVELOPMENT_NEAR_MISSES = {
     "Mark Carney": "Please mark carefully which boxes are full.",
     "Anna Lees": "We need to analyse the figures again.",
     "Carter Wright": "He put the cart right beside the barn.",
@@ -67,6 +67,28 @@ NEAR_MISSES = {
     "Sam Parker": "Some parking is free on Sundays.",
     "Tbilisi": "All that publicity did them no good.",
 }
+HELD_OUT_NEAR_MISSES = {
+    "Carol Singer": "The choir was still singing at midnight.",
+    "Helen Carter": "Ellen Parker opened the meeting.",
+    "Bolivia": "His daughter Olivia is a nurse.",
+    "Marta Kinsey": "The market is busy on Saturdays.",
+    "Simon Webber": "Simone Webster chaired the panel.",
+    "Novartis": "There were no artists in the room.",
+    "Manila": "I would like the vanilla, please.",
+    "Robin Banks": "They went on robbing trains for years.",
+    "Tobias Brandt": "They chose to buy a brand they knew.",
+    "Kandahar": "She lit a candle in the hall.",
+    "Laura Benson": "Nora Jensen drew all the maps.",
+    "Monsanto": "He spent a month in Santa Fe.",
+    "Dennis Moore": "I should play tennis more often.",
+    "Algeria": "The oil was shipped from Nigeria.",
+    "Andy Cooper": "Sandy Hooper runs the bakery.",
+    "Metformin": "They met for a minute outside.",
+    "Lena Petrov": "The cleaner put off her visit.",
+    "Raytheon": "You can rate them on the website.",
+    "Martin Shaw": "Marvin Short fixed the roof.",
+    "Inverness": "We admired his cleverness at chess.",
+}
 
 
 @dataclass(frozen=True)
@@ -89,8 +111,9 @@ def make_sets(speech: list[Piece], music: np.ndarray, half: int, count: int) -> 
     said, unsaid = names[half::2][:count], names[half::2][count:]
     sentences = read_aloud([rng.choice(SENTENCES).format(name) for name in said])
     parts = [slice(first, first + NAMES_AN_EPISODE) for first in range(0, count, NAMES_AN_EPISODE)]
-    near, most = list(NEAR_MISSES)[half::2], NAMES_AN_EPISODE + UNSAID_AN_EPISODE
-    alike, hiss = read_aloud([NEAR_MISSES[name] for name in near]), np.random.default_rng(0)
+    misses = HELD_OUT_NEAR_MISSES if half else DEVELOPMENT_NEAR_MISSES
+    near, most = list(misses), NAMES_AN_EPISODE + UNSAID_AN_EPISODE
+    alike, hiss = read_aloud(list(misses.values())), np.random.default_rng(0)
     noisy = [(voice + hiss.normal(0, voice.std() * 10 ** (-NOISE_DB / 20), len(voice)), text) for voice, text in alike]
     return {
         "Names that are said": [Episode(sentences[p], said[p] + rng.sample(unsaid, UNSAID_AN_EPISODE)) for p in parts],

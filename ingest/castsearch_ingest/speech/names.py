@@ -22,7 +22,8 @@ MOST_WORDS = 5  # That a name is misheard as.
 DOUBTED = 0.7  # A word's probability.
 # How alike, out of 100, words must sound to a name. Whisper gives a capital to what it takes for one.
 ALIKE_DOUBTED_NAME, ALIKE_DOUBTED_WORDS, ALIKE_SURE_NAME = 62, 75, 100
-ALIKE_REPLACED = 55
+ALIKE_REPLACED, ALIKE_SPELLING = 55, 85
+LEAST_ODDS = 0.25  # Of a name against the words that it replaces, unless it only spells them otherwise.
 DOUBTED_WORD_FIT = 10  # A doubted word during a name is likely a piece of it, even if it sounds unlike.
 
 _SOUNDS = [
@@ -73,9 +74,20 @@ def take_names(plain: Sequence[Guess], prompted: Sequence[Guess], names: Sequenc
             # A reading that skipped some words stretches the name over them.
             stretches = _stretches(during[0], during[-1] + 1)
             old = stretches[int(np.argmax([_fit(name, guesses[each]) for each in stretches]))]
-            if fuzz.ratio(name, _text(guesses[old]), processor=_sound) >= ALIKE_REPLACED:
+            if _may_replace(name, guesses[old], new):
                 guesses[old] = _in_place_of(guesses[old], new)
     return guesses
+
+
+def _may_replace(name: str, old: Sequence[Guess], new: Sequence[Guess]) -> bool:
+    """A prompt can turn words into any similar name. Their probabilities are taken without it, so they are a check."""
+    likeness = fuzz.ratio(name, _text(old), processor=_sound)
+    is_a_spelling = likeness >= ALIKE_SPELLING and any(map(_has_capital, old))
+    return is_a_spelling or (likeness >= ALIKE_REPLACED and _probability(new) >= LEAST_ODDS * _probability(old))
+
+
+def _probability(words: Sequence[Guess]) -> float:
+    return float(np.mean([guess.probability for guess in words]))
 
 
 def _stretches(start: int, stop: int) -> list[slice]:
@@ -113,8 +125,7 @@ def _in_place_of(old: Sequence[Guess], new: Sequence[Guess]) -> list[Guess]:
     edges = np.clip(
         [old[0].start, *(guess.start for guess in new[1:]), old[-1].end], old[0].start, old[-1].end
     ).tolist()
-    probability = float(np.mean([guess.probability for guess in old]))
-    return [Guess(text, edges[at], edges[at + 1], probability) for at, text in enumerate(texts)]
+    return [Guess(text, edges[at], edges[at + 1], _probability(old)) for at, text in enumerate(texts)]
 
 
 def _parts(text: str) -> tuple[str, str, str]:

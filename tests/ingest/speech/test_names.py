@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from castsearch_ingest.speech.names import suspected_names, take_names
@@ -46,6 +48,12 @@ def test_nothing_but_the_name_is_taken_from_a_prompted_reading(prompted, expecte
     guesses = take_names(said("In “Castle Mere.” It rained."), said(prompted), ["Kestlemere"])
     assert "".join(guess.text for guess in guesses).strip() == expected
     assert [guess.start for guess in guesses[1:]] == [guess.end for guess in guesses[:-1]]
+
+
+@pytest.mark.parametrize(("heard", "replaced"), [("Donna Watson", False), ("Dayna Willson", True)])
+def test_a_name_that_is_unlikely_without_the_prompt_replaces_only_another_spelling_of_itself(heard, replaced):
+    prompted = [replace(guess, probability=0.02) for guess in said("Dana Wilson")]
+    assert (take_names(said(heard), prompted, ["Dana Wilson"])[1].text == " Wilson") == replaced
 
 
 def test_a_known_name_is_spelled_right_and_no_other_word_changes():
