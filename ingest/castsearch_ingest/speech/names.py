@@ -14,6 +14,7 @@ import numpy as np
 import regex
 from rapidfuzz import fuzz, process
 
+from castsearch_ingest.speech.guards import has_loop
 from castsearch_ingest.speech.whisper import Encoded, Guess, Reading, Whisper
 from castsearch_ingest.speech.words import spelling
 
@@ -42,8 +43,9 @@ def with_names(whisper: Whisper, window: Encoded, reading: Reading, language: st
     """Return the reading, with each of `names` that is said in the window spelled as given."""
     if not (suspected := suspected_names(reading.guesses, names)):
         return reading
-    prompt = f"{', '.join(suspected)}."
-    prompted = whisper.read([window], language, f"{prompt} {prompt}")[0]  # Whisper heeds it more when it comes twice.
+    prompted = whisper.read([window], language, f"{', '.join(suspected)}.")[0]
+    if has_loop(prompted):  # It only recited the prompt.
+        return reading
     return replace(reading, guesses=take_names(reading.guesses, prompted.guesses, suspected))
 
 

@@ -230,7 +230,7 @@ def test_a_recording_that_turns_out_to_say_a_private_transcript_is_held(facade, 
 
 
 def test_a_name_in_the_title_is_spelled_right_and_doubted_words_are_stored(archive, castsearch, tmp_path):
-    news = read_span(MORNING, 4000, 12_000, RATE), read_span(MIDDAY, 5000, 9000, RATE)
+    news = read_span(MORNING, 6500, 14_000, RATE), read_span(MIDDAY, 5000, 9000, RATE)
     castsearch("add", write(tmp_path / "Floods in Kestlemere.wav", *news))
     work(archive, executor := Remote())
     (span,) = executor.spans()

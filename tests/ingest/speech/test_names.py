@@ -58,7 +58,7 @@ def test_a_name_that_is_unlikely_without_the_prompt_replaces_only_another_spelli
 
 def test_a_known_name_is_spelled_right_and_no_other_word_changes():
     plain, told = (
-        "".join(word.text for word in recognise_span(MORNING, 4000, 12_000, tiny_model(), "en", names).words)
+        "".join(word.text for word in recognise_span(MORNING, 6500, 14_000, tiny_model(), "en", names).words)
         for names in ((), ["Ouagadougou", "Kestlemere", "Thibodeaux"])
     )
     assert "Kestlemere" not in plain
