@@ -21,17 +21,18 @@ def main() -> None:
     many = {f"episode {number}": take(pieces, options.minutes) for number in range(options.episodes)}
     one = {"long": [piece for episode in many.values() for piece in episode]}
     seconds = sum(len(samples) for samples, _ in one["long"]) / RATE
-    runs = [(system, files, options.model) for files in (many, one) for system in (BATCHED, OURS)]
-    runs += [(DEFAULTS, many, options.model)] * (not options.skip_defaults)
+    runs = [(system, files, "none") for files in (many, one) for system in (BATCHED, OURS)]
+    runs += [(DEFAULTS, many, "none")] * (not options.skip_defaults)
     runs += [(OURS, many, options.better_model)] * bool(options.better_model)
+    measure(OURS, {"warm-up": take(pieces, 1)}, options.model)  # Compiles the kernels, which an installation does once.
 
     print(f"{seconds / 60:.1f} minutes of speech, {os.cpu_count()} cores\n")
-    print("| System | Model | Files | Seconds | Times real time | Word error | Peak MB |\n" + "|---" * 7 + "|")
-    for system, files, model in runs:
-        got = measure(system, files, model)
+    print("| System | Second pass | Files | Seconds | Times real time | Word error | Peak MB |\n" + "|---" * 7 + "|")
+    for system, files, second_pass in runs:
+        got = measure(system, files, options.model, second_pass)
         words, *wrong = sum(got.errors.values())
         figures = f"{got.seconds:.1f} | {seconds / got.seconds:.1f} | {sum(wrong) / words:.1%} | {got.peak_mb:.0f}"
-        print(f"| {system} | {model} | {len(files)} | {figures} |", flush=True)
+        print(f"| {system} | {second_pass} | {len(files)} | {figures} |", flush=True)
 
 
 if __name__ == "__main__":

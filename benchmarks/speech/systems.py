@@ -34,7 +34,7 @@ def argument_parser(description: str | None) -> argparse.ArgumentParser:
     return parser
 
 
-def measure(system: str, files: dict[str, list[Piece]], model: str) -> Outcome:
+def measure(system: str, files: dict[str, list[Piece]], model: str, second_pass: str = "none") -> Outcome:
     """Time a system from its start to its end. Ours is `add` and `sync`, with every stage but embedding."""
     converted = model_folder(model)
     with TemporaryDirectory() as scratch:
@@ -45,6 +45,7 @@ def measure(system: str, files: dict[str, list[Piece]], model: str) -> Outcome:
         began = time.perf_counter()
         if system == OURS:
             settings = {"DATA_DIR": str(data), "SPEECH_MODEL": model, "EMBEDDING_MODEL": "none"}
+            settings["SECOND_PASS_MODEL"] = second_pass
             commands = (["add", str(folder), "--language", "en"], ["sync"])
             peak = max(run_module(["castsearch", *command], settings) for command in commands)
             seconds = time.perf_counter() - began
