@@ -13,18 +13,20 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
-from itertools import cycle, pairwise
+from itertools import cycle, pairwise, product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import ClassVar
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from benchmarks.speech.systems import argument_parser, run_module
 from benchmarks.speech.word_times import word_times
 from benchmarks.support.sound import RATE, recordings_in, samples_of, silence, utterances, write_wav
 from castsearch import Castsearch
 from castsearch.jobs.progress import Progress
+from castsearch.jobs.speech import try_model
 from castsearch.jobs.workers import Workers
 from castsearch.stages.align.stage import align_waiting
 from castsearch.stages.audio import save_new_audio
@@ -199,21 +201,39 @@ def _lasting(speech: list[Utterance], minutes: float) -> list[Utterance]:
 
 
 def cost(speech: list[Utterance], options: argparse.Namespace) -> None:
-    """Each time is of one stage, with starting its process and loading the model. The audio is already saved."""
-    stages = {stage.name: stage for stage in all_stages()}
-    print("| Minutes | Transcribing, s | Checking, s | Share |\n" + "|---" * 4 + "|")
-    for minutes in options.minutes or [10, 30, 60]:
-        recording, seconds = _lasting(speech, minutes), []
-        for stage, transcript, outcome in (("transcribe", "", None), ("align", _captions(recording), "fits")):
-            with TemporaryDirectory() as scratch, _open(scratch, options.model) as archive:
-                archive.add(_write(scratch, recording, "srt", transcript), language="en")
-                save_new_audio(run := Run(archive.runtime.archive, Progress()), math.inf)
-                began = time.perf_counter()
-                stages[stage].run(run, math.inf)
-                seconds.append(time.perf_counter() - began)
-                if not archive.episode(1).words or archive.episode(1).alignment != outcome:
-                    raise RuntimeError(f"{stage} did not end as it should: {run.report}")
-        print(f"| {minutes:g} | {seconds[0]:.1f} | {seconds[1]:.1f} | {seconds[1] / seconds[0]:.1%} |", flush=True)
+    """Time each stage once the audio is saved: as a sync's only work, and as one more episode in a backlog."""
+    try_model(options.model)
+    print("| Minutes | Measure | Transcribing | Checking | Share |\n" + "|---" * 5 + "|")
+    with ThreadPoolExecutor(1) as thread, threadpool_limits(1, "blas"):
+        measures = {
+            "Seconds, with starting the recogniser": (None, time.perf_counter),
+            "CPU seconds, with the model loaded": (Workers(thread, 1), time.process_time),
+        }
+        for minutes, (name, how) in product(options.minutes or [10, 60], measures.items()):
+            recording = _lasting(speech, minutes)
+            whole = _timed_stage("transcribe", recording, "", options.model, *how)
+            check = _timed_stage("align", recording, _captions(recording), options.model, *how)
+            print(f"| {minutes:g} | {name} | {whole:.1f} | {check:.1f} | {check / whole:.1%} |", flush=True)
+
+
+def _timed_stage(
+    name: str,
+    recording: list[Utterance],
+    captions: str,
+    model: str,
+    workers: Workers | None,
+    clock: Callable[[], float],
+) -> float:
+    stage = next(each for each in all_stages() if each.name == name)
+    with TemporaryDirectory() as scratch, _open(scratch, model) as archive:
+        archive.add(_write(scratch, recording, "srt", captions), language="en")
+        save_new_audio(run := Run(archive.runtime.archive, Progress(), workers=workers), math.inf)
+        began = clock()
+        stage.run(run, math.inf)
+        seconds, episode = clock() - began, archive.episode(1)
+    if not episode.words or episode.alignment != ("fits" if captions else None):
+        raise RuntimeError(f"{name} did not end as it should: {run.report}")
+    return seconds
 
 
 def memory(speech: list[Utterance], options: argparse.Namespace) -> None:
