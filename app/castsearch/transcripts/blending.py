@@ -57,14 +57,15 @@ class _Placed:
 def blend(first: Sequence[Segment], second: Sequence[HeardSpan], protected: Protected) -> Blend | None:
     """Return the new text, or None if the second pass is much poorer than the first throughout."""
     old = [_Placed(word, at, keeps_time=True) for at, part in enumerate(first) for word in _words_of(part)]
-    placed, taken, low = list[_Placed](), [], 0
+    placed, taken, low, closed = list[_Placed](), [], 0, _corrected_times(old, protected.corrected)
     for span in second:
         high, new = low, [piece for word in span.words for piece in _split(word)]
         while high < len(old) and (old[high].word.start < span.end or span is second[-1]):
             high += 1
         were = [each.word for each in old[low:high]]
         taken.append(not _is_poorer(were, new))
-        placed += _merge(old, range(low, high), _with_gaps_filled(were, new), protected) if taken[-1] else old[low:high]
+        new = [word for word in _with_gaps_filled(were, new) if not any(word.start in times for times in closed)]
+        placed += _merge(old, range(low, high), new, protected) if taken[-1] else old[low:high]
         low = high
     has_news = any(span.words for span, is_taken in zip(second, taken, strict=True) if is_taken)
     if not has_news or _letters([each.word for each in placed]) < _LEAST_LENGTH * _letters([e.word for e in old]):
@@ -73,6 +74,16 @@ def blend(first: Sequence[Segment], second: Sequence[HeardSpan], protected: Prot
     words = {at: [each.word for each in group] for at, group in groupby(placed, lambda each: each.segment)}
     segments = [each for at, part in enumerate(first) for each in (_refill(part, words[at]) if at in words else [part])]
     return Blend(segments, [each.word for each in placed], taken)
+
+
+def _corrected_times(old: Sequence[_Placed], corrected: Collection[int]) -> list[range]:
+    """Return the times within each run of corrected words, at which no new word is taken.
+
+    Matching by spelling alone would let a deleted passage back in, since it shares common words with what follows it.
+    """
+    starts = {-1: -_SAME_PLACE_MS, **{at: each.word.start for at, each in enumerate(old)}, len(old): LATEST_TIME}
+    runs = (list(run) for is_corrected, run in groupby(starts, corrected.__contains__) if is_corrected)
+    return [range(starts[run[0]] + _SAME_PLACE_MS, starts[run[-1]] - _SAME_PLACE_MS) for run in runs]
 
 
 def _pieces(text: str) -> Iterator[tuple[int, str]]:

@@ -92,12 +92,17 @@ def corrected_texts(connection: Connection, stored: Sequence[Correction], texts:
 
 
 def corrected_places(applied: Sequence[Correction], words: list[str]) -> list[slice]:
-    """Find each correction among the bare words of the text that it has been applied to."""
+    """Find each correction among the bare words of the text that it has been applied to.
+
+    Later edits may have moved one and changed the words around it. Then every place where it may be is listed.
+    """
     places = []
-    for each in applied:
-        # Later corrections may have changed all that is around it.
-        where_it_was = slice(each.word_offset, each.word_offset + len(bare_words(each.new)))
-        places.append(_find(replace(each, old=each.new), words) or where_it_was)
+    for each in (replace(each, old=each.new) for each in applied):
+        if found := _find(each, words):
+            places.append(found)
+        else:
+            places += filter(None, (_find(one, words) for one in (replace(each, before=""), replace(each, after=""))))
+            places.append(slice(each.word_offset, each.word_offset + len(bare_words(each.new))))
     return places
 
 
