@@ -2,6 +2,7 @@
 
 import contextlib
 import shutil
+import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -12,7 +13,7 @@ from alembic.migration import MigrationContext
 from castsearch.resources import resource_dir
 from castsearch.settings import read_settings
 from castsearch.store import migrate, shows
-from castsearch.store.database import Database
+from castsearch.store.database import Database, describe_failure
 from castsearch.store.tables import whole_schema
 from castsearch_ingest.errors import CastsearchError
 from tests.conftest import OWNER
@@ -263,3 +264,9 @@ def test_a_server_with_no_connection_free_is_waited_for(environment):
         first.close()
         second.close()
         administer(f"DROP ROLE {role}")
+
+
+@pytest.mark.parametrize(("message", "reason"), [("disk full\nDETAIL: more", "disk full"), (" \n", "OperationalError")])
+def test_a_drivers_error_is_described_in_one_line_even_if_it_has_no_message(message, reason):
+    error = sa.exc.OperationalError("SELECT 1", None, sqlite3.OperationalError(message))
+    assert describe_failure(error) == f"The database cannot be used just now: {reason}"

@@ -191,5 +191,6 @@ def describe_failure(error: BaseException) -> str | None:
     if isinstance(error, sa.exc.TimeoutError):
         return "The database cannot be used just now: every connection to it is busy"
     if isinstance(error, sa.exc.OperationalError) or type(error) is sa.exc.DatabaseError:
-        return f"The database cannot be used just now: {str(error.orig).strip().splitlines()[0]}"
+        reason = str(error.orig).strip() or type(error.orig).__name__
+        return f"The database cannot be used just now: {reason.splitlines()[0]}"
     return None
