@@ -72,6 +72,11 @@ def recording_path(settings: Settings, episode_id: int) -> Path:
     return recordings_dir(settings) / f"{episode_id}.mp3"
 
 
+def with_audio_at_hand(settings: Settings, episodes: list[Recording]) -> list[Recording]:
+    """Leave out those whose copy is known but not there, as after restoring a backup that has no audio."""
+    return [each for each in episodes if recording_path(settings, each.id).exists()]
+
+
 def _needing_a_copy(connection: Connection, settings: Settings) -> list[Recording]:
     return recordings.needing_a_copy(connection, transcribing=settings.speech_model is not None)
 

@@ -11,10 +11,11 @@ from castsearch import Castsearch
 from castsearch.jobs.progress import Progress
 from castsearch.jobs.workers import Workers
 from castsearch.stages.align.stage import align_waiting
-from castsearch.stages.audio import save_new_audio
+from castsearch.stages.audio import recording_path, save_new_audio
 from castsearch.stages.base import Run
 from castsearch.store import episodes
 from castsearch.store.derived import spans
+from castsearch_ingest.errors import BadInput
 from tests.podcasts import item, rss, transcript_link
 from tests.sounds import RATE, about_the_doctors, about_the_seal, decoded, encoded, silence, tiny_model, write
 
@@ -218,3 +219,30 @@ def test_alignment_waits_for_an_episode_that_has_no_text_yet(facade, tmp_path):
     add_file(facade, tmp_path, "seal.txt", UNTIMED)
     assert work(facade) == []
     assert [each.episodes for each in facade.status().pending if each.stage == "align"] == [1]
+
+
+@pytest.mark.only_on("sqlite")
+def test_an_episode_whose_copy_is_gone_does_not_wait_for_alignment(facade, tmp_path):
+    add_file(facade, tmp_path, "seal.txt", UNTIMED)
+    save_new_audio(Run(facade.runtime.archive, Progress()), math.inf)
+    recording_path(facade.settings, 1).unlink()
+    (tmp_path / "talks" / "seal.wav").unlink()
+    run = Run(facade.runtime.archive, Progress(), workers=Workers(Here(), 1))
+    assert not align_waiting(run, math.inf) and run.workers.executor.calls == []
+
+
+@pytest.mark.only_on("sqlite")
+def test_an_episode_that_is_removed_under_a_job_leaves_no_failure_in_its_name(facade, tmp_path):
+    class Removing(Executor):
+        def submit(self, function, *arguments):
+            facade.remove_episode(1)
+            with pytest.raises(BadInput) as failure:
+                function(*arguments)
+            (future := Future()).set_exception(failure.value)
+            return future
+
+    add_file(facade, tmp_path, "seal.txt", UNTIMED)
+    run = Run(facade.runtime.archive, Progress(), workers=Workers(Removing(), 1))
+    save_new_audio(run, math.inf)
+    assert not align_waiting(run, math.inf)
+    assert (run.report.failures, facade.status().problems) == ([], [])

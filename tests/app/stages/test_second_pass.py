@@ -15,6 +15,7 @@ from castsearch.jobs import idle
 from castsearch.jobs.background import Background
 from castsearch.jobs.progress import Progress
 from castsearch.jobs.workers import Workers
+from castsearch.stages.audio import recording_path
 from castsearch.stages.base import Run, all_stages
 from castsearch.stages.second_pass.stage import improve_waiting
 from castsearch.stages.transcribe import recognition
@@ -22,8 +23,8 @@ from castsearch.store.derived import alignments, passes
 from castsearch_ingest.errors import Unavailable
 from tests.app.stages.test_alerts import hook  # noqa: F401
 from tests.operations.processes import until
-from tests.podcasts import vtt
-from tests.sounds import about_the_doctors, about_the_seal, silence, tiny_model, write
+from tests.podcasts import item, rss, vtt
+from tests.sounds import about_the_doctors, about_the_seal, encoded, silence, tiny_model, write
 
 QUICK, BETTER = "some/quick-model", "some/better-model"
 SPOILT = {"library": "liberty", "railway": "runway", "flood": "flute"}
@@ -266,3 +267,18 @@ def test_only_the_quick_models_text_is_improved_and_that_of_the_first_release(
     facade.queue_episode(1, model=QUICK)
     facade.sync()
     assert [span[0] for span in models.spans] == ["some/large-model", QUICK]
+
+
+@pytest.mark.only_on("sqlite")
+def test_an_episode_whose_copy_is_gone_as_after_a_backup_without_audio_waits_until_it_is_back(
+    facade, first_only, models, server
+):
+    server.serve("/audio/1.mp3", encoded(about_the_seal()))
+    facade.add(server.serve("/feed", rss(item(1))))
+    first_only.sync()
+    copy = recording_path(facade.settings, 1)
+    away = copy.rename(facade.settings.data_dir / "away.mp3")
+    assert (facade.sync().failures, facade.status().problems, pending(facade)) == ([], [], {})
+    away.rename(copy)
+    facade.sync()
+    assert "library" in text(facade)

@@ -4,7 +4,7 @@ import time
 from typing import TYPE_CHECKING
 
 from castsearch.settings import Settings
-from castsearch.stages.audio import TRANSCRIBING
+from castsearch.stages.audio import TRANSCRIBING, with_audio_at_hand
 from castsearch.stages.base import Run, Stage
 from castsearch.stages.transcribe.stage import recognise_waiting
 from castsearch.store import problems
@@ -56,7 +56,7 @@ def _transcription_comes_first(run: Run) -> bool:
 
 
 def _pending(connection: Connection, settings: Settings) -> list[Recording]:
-    return recordings.waiting_for_alignment(connection) if settings.speech_model else []
+    return with_audio_at_hand(settings, recordings.waiting_for_alignment(connection)) if settings.speech_model else []
 
 
 def _aligning() -> "type[Recognition]":

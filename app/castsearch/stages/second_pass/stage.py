@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from castsearch.jobs.child import Named
 from castsearch.settings import Settings
+from castsearch.stages.audio import with_audio_at_hand
 from castsearch.stages.base import Run, Stage
 from castsearch.stages.transcribe.stage import recognise_waiting
 from castsearch.store import problems
@@ -24,7 +25,9 @@ _fetch = Named("castsearch_ingest.speech.models:model_folder")
 
 def waiting(connection: Connection, settings: Settings, episode_id: int | None = None) -> list[Recording]:
     quick, better = (model and full_name(model) for model in (settings.speech_model, settings.second_pass_model))
-    return passes.heard_only_by(connection, quick, episode_id) if quick and better and quick != better else []
+    if not (quick and better and quick != better):
+        return []
+    return with_audio_at_hand(settings, passes.heard_only_by(connection, quick, episode_id))
 
 
 def improve_waiting(run: Run, deadline: float) -> bool:

@@ -135,6 +135,8 @@ class Recognition(ABC):
             return job.keep(future.result())
         if isinstance(error, BrokenExecutor) or not isinstance(error, Exception):
             raise error
+        with self.run.archive.database.read() as connection:
+            self.failed |= self.waiting(connection) is None  # As when it was removed, and its audio with it.
         if self.is_halted:
             return []
         if isinstance(error, Crashed) or not isinstance(error, CastsearchError):
