@@ -35,6 +35,7 @@ class SegmentRow:
     speaker: str | None
     start: float | None
     end: float | None
+    margin: float  # How far `start` and `end` may be off. It is 0 unless they are estimates.
     word_offset: int  # The episode's words before it.
     words: int
     ad: ads.Kind | None
@@ -100,6 +101,7 @@ class Exporting(Browsing, Exploring):
                     speaker=part.speaker,
                     start=seconds(part.start),
                     end=seconds(part.end),
+                    margin=part.margin / 1000,
                     word_offset=part.word_offset,
                     words=end_word - part.word_offset,
                     ad=ad,

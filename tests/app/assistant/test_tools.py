@@ -5,7 +5,7 @@ import pytest
 from castsearch import Castsearch
 from castsearch.assistant.passages import Links
 from castsearch.assistant.server import make_server
-from castsearch.assistant.tools import TOOLS
+from castsearch.assistant.tools import TOOLS, ReadTranscript
 from tests.assisting import EVERY_CALL, SECRETS, VIDEO, call_tools
 from tests.podcasts import item, rss, transcript_link, vtt
 
@@ -157,3 +157,13 @@ def test_with_no_server_a_hit_also_links_to_the_publishers_audio(facade, server)
     )
 
     assert alone == f"{served}\nPublisher's audio: {server.url('/audio/1.mp3')}#t=1"
+
+
+def test_a_turn_whose_time_is_an_estimate_says_so(facade, tmp_path):
+    (tmp_path / "talk.txt").write_text(f"[00:00:00] Ada: {'It was a long day. ' * 70}\n\n[00:03:00] Tom: It was.")
+    facade.add(tmp_path / "talk.txt")
+    rows = list(facade.every_segment())
+    answer = "\n".join(ReadTranscript(episode_id=1).answer(facade, Links(SITE)))
+
+    assert rows[1].margin > 10 and rows[-1].margin == 0
+    assert re.search(r"\nabout \d:\d\d · Ada", answer) and "\n3:00 · Tom" in answer

@@ -62,6 +62,7 @@ def test_pandas_reads_every_segment_with_its_metadata(archive, export, tmp_path)
         "position": 1,
         "start": 30,
         "end": 59,
+        "margin": 0,
         "speaker": "Tobias Wrenfield",
         "ad_words": 0,
         "url": "/episodes/1?t=30#moment",
