@@ -185,6 +185,11 @@ class Settings:
         return urlsplit(self.public_url or "").path
 
     @property
+    def public_origin(self) -> str:
+        """What goes before `base_path` in a whole address: empty, unless the site's address is set."""
+        return (self.public_url or "").removesuffix(self.base_path)
+
+    @property
     def audio_dir(self) -> Path:
         return self.given_audio_dir or self.data_dir / "audio"
 

@@ -36,9 +36,9 @@ def day(moment: datetime | None) -> str | None:
     return None if moment is None else moment.date().isoformat()
 
 
-def place(start: float | None, word_offset: int | str) -> str:
+def place(start: float | None, word_offset: int | str, is_estimate: bool = False) -> str:
     """Name a place as `read_transcript` takes it."""
-    return f"word {word_offset}" if start is None else clock(start)
+    return f"word {word_offset}" if start is None else clock(start, is_estimate)
 
 
 def shortened(text: str | None, most: int) -> str | None:
@@ -53,7 +53,7 @@ def heading(episode: Episode | EpisodeRef) -> str:
 def describe_hit(hit: Hit, links: Links, caveats: Collection[str] = ()) -> str:
     """Give a hit's source, anything that limits what it shows, its snippet, and its links."""
     word_offset = hit.url.removesuffix("#moment").rpartition("=")[2]
-    lines = [line(heading(hit.episode), "about " * hit.time_is_estimate + place(hit.match_time, word_offset))]
+    lines = [line(heading(hit.episode), place(hit.match_time, word_offset, hit.time_is_estimate))]
     lines += [f"[{line(each)}]" for each in caveats]
     lines += [f"[Ad: in {ADS[hit.ad]}]"] if hit.ad else []
     lines += [line(f"(In reply to {hit.asked.speaker or 'a question'}: {hit.asked.text})")] if hit.asked else []

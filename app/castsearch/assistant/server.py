@@ -36,8 +36,8 @@ log = logging.getLogger(__name__)
 
 def serve_stdio(archive: Castsearch, *, private: bool) -> None:
     """Answer on stdin and stdout until stdin closes. Meanwhile the SDK sends any other output to stderr."""
-    public_url, base_path = archive.settings.public_url, archive.settings.base_path
-    links = Links((public_url or _USUAL_ADDRESS).removesuffix(base_path), base_path, is_served=bool(public_url))
+    origin = archive.settings.public_origin
+    links = Links(origin or _USUAL_ADDRESS, archive.settings.base_path, is_served=bool(origin))
 
     def view_for(_: Tool) -> Castsearch:
         view = archive.for_request(owner=private)

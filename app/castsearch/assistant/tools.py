@@ -142,7 +142,7 @@ class ReadTranscript(Tool):
                 yield f"\nIt goes on: ask again with word={row.word_offset}."
                 return
             ad = row.ad and f"[Ad: {'' if row.ad_words >= row.words else 'partly '}in {ADS[row.ad]}]"
-            yield "\n" + line("about " * bool(row.margin) + place(row.start, row.word_offset), row.speaker, row.url, ad)
+            yield "\n" + line(place(row.start, row.word_offset, row.margin > 0), row.speaker, row.url, ad)
             yield line(row.text)
         yield "\nThe transcript ends here."
 

@@ -55,7 +55,7 @@ def export(subject: int | str, format_name: str | None, output: Path | None, sho
     elif subject == "factors":
         pieces = archive.export_factors()
     else:
-        origin = (archive.settings.public_url or "").removesuffix(archive.settings.base_path)
+        origin = archive.settings.public_origin
         pieces = archive.export_segments("csv" if format_name == "csv" else "jsonl", show, origin=origin)
     with click.open_file(output or "-", "wb") as file:
         file.writelines(pieces)

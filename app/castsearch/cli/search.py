@@ -105,7 +105,7 @@ def _print_answer(answer: "SearchAnswer") -> None:
 
 def _print_hit(hit: "Hit") -> None:
     episode, text = hit.episode, printable(hit.snippet.text)
-    when = None if hit.match_time is None else "about " * hit.time_is_estimate + clock(hit.match_time)
+    when = None if hit.match_time is None else clock(hit.match_time, hit.time_is_estimate)
     about = (episode.show.title, episode.published and episode.published.date().isoformat(), hit.speaker, when)
     for start, end in reversed(hit.snippet.highlights):
         text = text[:start] + click.style(text[start:end], fg="yellow", bold=True) + text[end:]

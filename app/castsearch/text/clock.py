@@ -8,10 +8,11 @@ _CLOCK = re.compile(r"(?:(?:(\d{1,4}):)?(\d{1,5}):)?(\d{1,8}(?:\.\d*)?)", re.ASC
 _UNITS = re.compile(r"(?=.)(?:(\d{1,4})h)?(?:(\d{1,5})m)?(?:(\d{1,8}(?:\.\d*)?)s?)?", re.ASCII)
 
 
-def clock(seconds: float) -> str:
-    """4:05, or 1:04:05 past an hour."""
+def clock(seconds: float, is_estimate: bool = False) -> str:
+    """4:05, or 1:04:05 past an hour. An estimate is "about 4:05"."""
     minutes, second = divmod(int(seconds), 60)
-    return f"{minutes // 60}:{minutes % 60:02}:{second:02}" if minutes >= 60 else f"{minutes}:{second:02}"
+    time = f"{minutes // 60}:{minutes % 60:02}:{second:02}" if minutes >= 60 else f"{minutes}:{second:02}"
+    return f"about {time}" if is_estimate else time
 
 
 def read_time(text: str) -> float:

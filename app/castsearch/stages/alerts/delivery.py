@@ -34,7 +34,7 @@ def service_of(address: str) -> str:
 def send_mentions(settings: Settings, alert: StoredAlert, hits: Sequence[Hit]) -> None:
     """Send one message, which quotes as many of the hits as the service has room for and links to the rest."""
     sender = _sender(alert.address)
-    origin = settings.public_url.removesuffix(settings.base_path) if settings.public_url else alert.origin
+    origin = settings.public_origin or alert.origin
     title = f"{settings.site_name}: {counted(len(hits), 'new mention')} of “{name_of(alert)[:80]}”"
     asked = urlencode({"q": alert.query, "show": alert.shows, "speaker": alert.speakers, "sort": "added"}, doseq=True)
     quoted = [_quotation(hit, origin) for hit in hits[:_MOST_QUOTED]]
@@ -53,7 +53,7 @@ def send_trial(settings: Settings, alert: StoredAlert) -> None:
 
 
 def _quotation(hit: Hit, origin: str) -> str:
-    at = None if hit.match_time is None else f"at {'about ' * hit.time_is_estimate}{clock(hit.match_time)}"
+    at = None if hit.match_time is None else f"at {clock(hit.match_time, hit.time_is_estimate)}"
     source = ", ".join(filter(None, (hit.speaker, hit.episode.title, hit.episode.show.title, at)))
     return _PING.sub("@\u2060", f"“{hit.snippet.text}”\n— {source}") + f"\n{origin}{hit.url}"
 

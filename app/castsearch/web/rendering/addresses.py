@@ -26,10 +26,10 @@ class Here:
     @classmethod
     def of(cls, request: Request) -> "Here":
         settings = request.app.state.site.settings
-        public = settings.public_url and settings.public_url.removesuffix(settings.base_path)
         path = quote(request.scope["path"].removeprefix(request.scope.get("root_path", ""))) or "/"
         pairs = tuple((name, value) for name, value in request.query_params.multi_items() if value)
-        return cls(settings.base_path, path, pairs, public or f"{request.url.scheme}://{request.url.netloc}")
+        origin = settings.public_origin or f"{request.url.scheme}://{request.url.netloc}"
+        return cls(settings.base_path, path, pairs, origin)
 
     @property
     def url(self) -> str:
