@@ -70,7 +70,9 @@ def test_a_new_mention_is_told_once_with_its_words_and_link(facade, publish, hoo
     (post,) = hook.posts
     assert post["title"] == "Castsearch: 1 new mention of “walrus”"
     words, source, link = post["message"].splitlines()
-    assert words.startswith("“Two walruses said hello") and "@everyone" not in words and "Harbour, at 0:3" in source
+    assert (
+        words.startswith("“Two walruses said hello") and "@everyone" not in words and "Harbour, at about 0:3" in source
+    )
     assert link == "https://archive.example" + facade.search("walruses", sort="newest").hits[0].url
     assert facade.alerts()[0].last_told and facade.status().pending == []
 
