@@ -55,9 +55,8 @@ class ChildProcess(Executor):
     After a crash the jobs in hand run again one at a time, and only one that crashes alone raises `Crashed`.
     """
 
-    def __init__(self, setting: str = "contextlib:nullcontext", environment: Mapping[str, str] | None = None) -> None:
-        """`setting` names a context manager, which the child enters before it starts any thread."""
-        self._setting, self._environment = setting, environment or {}
+    def __init__(self, environment: Mapping[str, str] | None = None) -> None:
+        self._environment = environment or {}
         self._lock = threading.RLock()
         self._process: subprocess.Popen[bytes] | None = None
         self._queued: deque[_Job] = deque()
@@ -105,7 +104,7 @@ class ChildProcess(Executor):
 
     def _start(self) -> subprocess.Popen[bytes]:
         environment = {**os.environ, **self._environment, "PYTHONPATH": os.pathsep.join(map(str, sys.path))}
-        command = [sys.executable, "-P", "-m", __name__, self._setting]
+        command = [sys.executable, "-P", "-m", __name__]
         process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment)
         threading.Thread(target=self._listen, args=(process,), name="child", daemon=True).start()
         return process
@@ -159,7 +158,7 @@ def _write(pipe: IO[bytes], message: object) -> None:
     pipe.flush()
 
 
-def _serve(setting: str) -> NoReturn:
+def _serve() -> NoReturn:
     """Be the child: take calls from stdin, and answer with their outcomes and log records."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the parent too, which ends this process.
     answers, writing, importing = os.fdopen(os.dup(1), "wb"), threading.Lock(), threading.Lock()
@@ -180,12 +179,11 @@ def _serve(setting: str) -> NoReturn:
 
     records: Any = SimpleNamespace(put_nowait=lambda record: answer(None, record))
     logging.getLogger().addHandler(QueueHandler(records))
-    with pkgutil.resolve_name(setting)():
-        threads = ThreadPoolExecutor(_MOST_THREADS)
-        with contextlib.suppress(EOFError, pickle.UnpicklingError):
-            while True:
-                threads.submit(work, *pickle.load(sys.stdin.buffer))
-        os._exit(0)  # The parent has gone, so no job is worth waiting for.
+    threads = ThreadPoolExecutor(_MOST_THREADS)
+    with contextlib.suppress(EOFError, pickle.UnpicklingError):
+        while True:
+            threads.submit(work, *pickle.load(sys.stdin.buffer))
+    os._exit(0)  # The parent has gone, so no job is worth waiting for.
 
 
 def _portable(error: BaseException) -> BaseException:
@@ -200,4 +198,4 @@ def _portable(error: BaseException) -> BaseException:
 
 
 if __name__ == "__main__":
-    _serve(sys.argv[1])
+    _serve()

@@ -3,12 +3,9 @@
 Only that process imports the recogniser's libraries, so jobs are given by name.
 """
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from castsearch.jobs.child import ChildProcess, Named
-from castsearch_ingest.speech.heap import reusing_large_buffers, share_one_arena
 
 plan_spans = Named("castsearch_ingest.speech.recognition:plan_spans")
 recognise_span = Named("castsearch_ingest.speech.recognition:recognise_span")
@@ -16,11 +13,16 @@ find_speakers = Named("castsearch_ingest.speech.speakers:find_speakers")
 
 _load = Named("castsearch_ingest.speech.whisper:load")
 _ONE_BLAS_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1")
+# Each encoder layer takes a buffer of up to 72 MB or more, which glibc maps and unmaps each time. The page faults would
+# take a fifth of all the time. They are few with huge pages, and none where the buffer fits in what one arena has kept.
+# Letting the heap grow for such buffers instead would fragment it without bound.
+_MALLOC = {"hugetlb": 1, "arena_max": 1, "mmap_threshold": 2**25, "trim_threshold": 2**30}
+_KEPT_HEAP = {"GLIBC_TUNABLES": ":".join(f"glibc.malloc.{name}={value}" for name, value in _MALLOC.items())}
 _SAMPLE_MS = 6000
 
 
 def speech_process() -> ChildProcess:
-    return ChildProcess(f"{__name__}:{_tuned_heap.__name__}", _ONE_BLAS_THREAD)
+    return ChildProcess(_ONE_BLAS_THREAD | _KEPT_HEAP)
 
 
 def warm_up(process: ChildProcess, model: str) -> None:
@@ -36,10 +38,3 @@ def try_model(model: str) -> None:
 def _hold(load: Named, model: str, *to_import: Named) -> None:
     """Load a model, which stays in the process. A `Named` argument has its module imported on arrival."""
     load(model)
-
-
-@contextmanager
-def _tuned_heap() -> Iterator[None]:
-    share_one_arena()
-    with reusing_large_buffers():
-        yield
