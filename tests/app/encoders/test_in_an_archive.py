@@ -41,8 +41,8 @@ def test_under_e5_only_what_is_close_in_meaning_is_listed(tmp_path, show):
 def test_a_changed_folder_is_embedded_again_and_a_moved_one_is_not(
     castsearch, environment, write_model, show, monkeypatch
 ):
-    save, saved = embed._save, []
-    monkeypatch.setattr(embed, "_save", lambda *arguments: saved.append(save(*arguments)))
+    save, saved = embed.vectors.save, []
+    monkeypatch.setattr(embed.vectors, "save", lambda *arguments: saved.append(save(*arguments)))
     environment["CASTSEARCH_EMBEDDING_MODEL"] = str(folder := write_model())
     castsearch("add", show)
     castsearch("sync")

@@ -4,7 +4,7 @@ from castsearch.search.filters import scope_of
 from castsearch.search.phonetic.matches import listen_for
 from castsearch.search.query import parse_query
 from castsearch.search.request import Filters
-from castsearch.stages.transcribe.jobs import _doubt_keys
+from castsearch.stages.transcribe.jobs import doubt_keys
 from castsearch.store import episodes
 from castsearch.store.derived import doubts
 from castsearch_ingest.speech.words import Word
@@ -38,7 +38,7 @@ def test_a_word_that_the_recogniser_doubted_is_likelier_to_be_misheard(facade, t
     facade.add(write_turns(tmp_path / "talk.json", "We saw Castlemeyer.", "They left Castlemeyer."))
     heard = [Word(" They", 0, 1, 0.9), Word(" left", 1, 2, 0.9), Word(" Castlemeyer.", 2, 3, 0.3)]
     with facade.runtime.archive.database.write() as connection:
-        doubts.save(connection, 1, _doubt_keys(heard))
+        doubts.save(connection, 1, doubt_keys(heard))
         episodes.update(connection, 1, transcript_origin="speech", title="Heard")
     sure, doubted = probabilities(facade, "Kestlemere")
 
