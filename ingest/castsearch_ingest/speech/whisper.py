@@ -74,10 +74,13 @@ class Whisper:
         self._model = self._parts.model
         # BLAS rounds a dense product differently with each number of threads, and that is enough to change a word.
         self._parts.feature_extractor.mel_filters = csr_array(self._parts.feature_extractor.mel_filters)
-        self._is_quick = self._states(np.zeros(0, np.float32), TRAILING_SAMPLES // 10).shape[1] <= QUICK_WIDTH
         # Features are floored relative to the loudest sound, so a silence needs one before it to be like the real ones.
-        noise = np.random.default_rng(0).normal(0, 0.1, TRAILING_SAMPLES // 4).astype(np.float32)
-        self._silence = self._states(noise, WINDOW_SAMPLES) if self._is_quick else None
+        noise = np.random.default_rng(0).normal(0, 0.1, SPEECH_RATE // 2).astype(np.float32)
+        self._width = self._states(noise, len(noise)).shape[1]
+        self._is_quick = self._width <= QUICK_WIDTH
+        self._silence = (
+            self._states(noise, WINDOW_SAMPLES) if self._is_quick else np.empty((0, self._width), np.float32)
+        )
 
     def encode(self, samples: np.ndarray) -> Encoded:
         """Encode one window, because on a CPU a batch only adds memory.
@@ -87,9 +90,8 @@ class Whisper:
         """
         length = min(len(samples) + TRAILING_SAMPLES, WINDOW_SAMPLES) if self._is_quick else WINDOW_SAMPLES
         states = self._states(samples, length)
-        if self._silence is not None:
-            states = np.concatenate([states, self._silence[len(states) :]])
-        return Encoded(states, len(samples) // self._parts.feature_extractor.hop_length)
+        whole = np.concatenate([states, self._silence[len(states) :]])
+        return Encoded(whole, len(samples) // self._parts.feature_extractor.hop_length)
 
     def _states(self, samples: np.ndarray, length: int) -> np.ndarray:
         extractor = self._parts.feature_extractor
@@ -118,7 +120,7 @@ class Whisper:
         before = [tokenizer.sot_prev, *tokenizer.encode(f" {prompt}")[:MOST_PROMPT_TOKENS]] if prompt else []
         results = [
             result
-            for batch in _batches(windows)
+            for batch in self._batches(windows)
             for result in self._model.generate(
                 _view(batch),
                 [[*before, *tokenizer.sot_sequence, tokenizer.no_timestamps]] * len(batch),
@@ -133,6 +135,17 @@ class Whisper:
             guesses = self._align(window, tokens, tokenizer) if tokens else []
             readings.append(Reading(guesses, result.no_speech_prob, len(result.sequences_ids[0]) >= MOST_TOKENS))
         return readings
+
+    def _batches(self, windows: Sequence[Encoded]) -> Iterator[list[np.ndarray]]:
+        """Group the states that the decoder attends to, in batches of bounded memory.
+
+        For each token the decoder reads every state, which is most of its time. Neighbouring states are much alike, so
+        a quick model reads every other one. Words are still timed and scored on all of them.
+        """
+        step = 2 if self._is_quick else 1
+        size = max(BATCH_WINDOWS * step * QUICK_WIDTH**2 // self._width**2, 1)  # Memory grows with the width's square.
+        for first in range(0, len(windows), size):
+            yield [window.states[step - 1 :: step] for window in windows[first : first + size]]
 
     def _align(self, window: Encoded, tokens: list[int], tokenizer: Tokenizer) -> list[Guess]:
         found = self._model.align(_view([window.states]), tokenizer.sot_sequence, [tokens], window.feature_frames)[0]
@@ -173,19 +186,6 @@ def _open(folder: str) -> WhisperModel:
             return model
     # Threads that each take a span of their own do more than the same threads sharing each matrix product.
     return WhisperModel(folder, "cpu", compute_type="int8", cpu_threads=1, num_workers=cpu_count())
-
-
-def _batches(windows: Sequence[Encoded]) -> Iterator[list[np.ndarray]]:
-    """Group the states that the decoder attends to, in batches of bounded memory.
-
-    For each token the decoder reads every state, which is most of its time. Neighbouring states are much alike, so
-    a quick model reads every other one. Words are still timed and scored on all of them.
-    """
-    width = windows[0].states.shape[1]
-    step = 2 if width <= QUICK_WIDTH else 1
-    size = max(BATCH_WINDOWS * step * QUICK_WIDTH**2 // width**2, 1)  # Memory grows with about the width's square.
-    for first in range(0, len(windows), size):
-        yield [window.states[step - 1 :: step] for window in windows[first : first + size]]
 
 
 def _view(arrays: Sequence[np.ndarray]) -> ctranslate2.StorageView:
