@@ -249,6 +249,8 @@ class DescribeEpisode(Tool):
         notes = shortened(episode.description, 500)
         for label, text in {"Publisher's page": episode.link, "People": people, "Publisher's notes": notes}.items():
             yield from [line(f"{label}: {text}")] if text else []
+        if any(each.time_is_estimate for each in archive.segments(episode.id)):
+            yield "Some of this transcript's times are estimates, so those below may be too."
         yield "\nSummary, in sentences quoted from it:" if episode.summary else "\nIt has no summary."
         for quote in episode.summary:
             link = links.moment(episode.id, quote.start, quote.word_offset)

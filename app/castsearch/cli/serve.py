@@ -90,7 +90,10 @@ def _serve(
 
 def _announce(archive: "Castsearch", host: str, port: int) -> None:
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
-    address = archive.settings.public_url or f"http://{f'[{host}]' if ':' in host else host}:{port}"
+    own = f"http://{f'[{host}]' if ':' in host else host}:{port}"
+    address = archive.settings.public_url or own
     click.echo(f"Castsearch is at {address}", err=True)
+    if address != own:
+        click.echo(f"Have your proxy pass requests to {own}", err=True)
     if sys.stderr.isatty():  # Never into a log.
         click.echo(f"Sign in as the owner, once: {address}/sign-in?key={archive.sign_in_key()}", err=True)

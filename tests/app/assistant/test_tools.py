@@ -5,7 +5,7 @@ import pytest
 from castsearch import Castsearch
 from castsearch.assistant.passages import Links
 from castsearch.assistant.server import make_server
-from castsearch.assistant.tools import TOOLS, ReadTranscript
+from castsearch.assistant.tools import TOOLS, DescribeEpisode, ReadTranscript
 from tests.assisting import EVERY_CALL, SECRETS, VIDEO, call_tools
 from tests.podcasts import item, rss, transcript_link, vtt
 
@@ -167,3 +167,4 @@ def test_a_turn_whose_time_is_an_estimate_says_so(facade, tmp_path):
 
     assert rows[1].margin > 10 and rows[-1].margin == 0
     assert re.search(r"\nabout \d:\d\d · Ada", answer) and "\n3:00 · Tom" in answer
+    assert "times are estimates" in "\n".join(DescribeEpisode(episode_id=1).answer(facade, Links(SITE)))
