@@ -42,7 +42,8 @@ class CrossEncoder:
         pieces = [self._tokenizer.encode(word, add_special_tokens=False).ids for word in others]
         wanted = unit_rows(np.array([self._words[ids].sum(axis=0) for ids in pieces]))
         ids = np.array([self._ids.get(word, -1) for word in words], np.intp)
-        return (self._words[ids] @ wanted.T) * (ids >= 0)[:, None]
+        # Not `@`: a large product wakes BLAS's threads, which then spin on the cores that the reranker needs.
+        return np.einsum("wd,od->wo", self._words[ids], wanted) * (ids >= 0)[:, None]
 
     def pair(self, question: str, passage: str) -> Encoding:
         """Tokenise a pair. Its length says what it will cost to score."""
