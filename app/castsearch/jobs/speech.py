@@ -13,16 +13,15 @@ find_speakers = Named("castsearch_ingest.speech.speakers:find_speakers")
 
 _load = Named("castsearch_ingest.speech.whisper:load")
 _ONE_BLAS_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1")
-# Each encoder layer takes a buffer of up to 72 MB or more, which glibc maps and unmaps each time. The page faults would
-# take a fifth of all the time. They are few with huge pages, and none where the buffer fits in what one arena has kept.
-# Letting the heap grow for such buffers instead would fragment it without bound.
-_MALLOC = {"hugetlb": 1, "arena_max": 1, "mmap_threshold": 2**25, "trim_threshold": 2**30}
-_KEPT_HEAP = {"GLIBC_TUNABLES": ":".join(f"glibc.malloc.{name}={value}" for name, value in _MALLOC.items())}
+# Each encoder layer takes a buffer of 72 MB or so, which glibc maps and unmaps each time. Without huge pages, the
+# page faults would take a fifth of all the time. Keeping such buffers in the heap would fragment it without bound.
+_MALLOC = {"hugetlb": 1, "arena_max": 1, "mmap_threshold": 2**23, "trim_threshold": 2**27}
+_HEAP_SETTINGS = {"GLIBC_TUNABLES": ":".join(f"glibc.malloc.{name}={value}" for name, value in _MALLOC.items())}
 _SAMPLE_MS = 6000
 
 
 def speech_process() -> ChildProcess:
-    return ChildProcess(_ONE_BLAS_THREAD | _KEPT_HEAP)
+    return ChildProcess(_ONE_BLAS_THREAD | _HEAP_SETTINGS)
 
 
 def warm_up(process: ChildProcess, model: str) -> None:
