@@ -129,7 +129,7 @@ class Speakers(Browsing):
                 or (each.whole_show and episode_id in directory.spellings[show_id][each.old])
             ]
             read = [each for each in unnamed[:_EPISODES_READ] if each in directory.unnamed]
-            found += [suggestion for each in read for suggestion in names_in_episode(connection, each)]
+            found += [suggestion for each in read for suggestion in names_in_episode(connection, catalog, each)]
         return Page(found, str(read[-1]) if len(unnamed) > _EPISODES_READ else None)
 
     def dismiss_speaker_suggestion(self, episode_id: int, old: str, new: str) -> None:

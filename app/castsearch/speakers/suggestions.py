@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from castsearch.index.catalog import Catalog
 from castsearch.index.memo import weak_cache
 from castsearch.speakers.directory import directory_of
-from castsearch.speakers.introductions import guess_names
+from castsearch.speakers.introductions import NameGuess, guess_names
 from castsearch.speakers.merges import Merge, find_merges
 from castsearch.store import dismissals, listings, segments
 from castsearch.store.database import Connection
@@ -40,10 +40,13 @@ def merges_in_show(connection: Connection, catalog: Catalog, show_id: int) -> It
             yield _suggestion(episode, merge.old, merge.new, merge.episode_id is None, merge.reason)
 
 
-def names_in_episode(connection: Connection, episode_id: int) -> Iterator[SpeakerSuggestion]:
+def names_in_episode(connection: Connection, catalog: Catalog, episode_id: int) -> Iterator[SpeakerSuggestion]:
     if episode := listings.episode(connection, episode_id, owner=True):
         people = {each["name"]: each.get("role") for each in episode.people or []}
-        for guess in guess_names(segments.of_episode(connection, episode_id), people):
+        known, key = _known_guesses(catalog), (episode_id, *people.items())
+        if key not in known:
+            known[key] = guess_names(segments.of_episode(connection, episode_id), people)
+        for guess in known[key]:
             if not _is_dismissed(dismissals.of_show(connection, episode.show_id), episode_id, guess.label, guess.name):
                 yield _suggestion(episode, guess.label, guess.name, False, guess.reason)
 
@@ -65,6 +68,12 @@ def _is_dismissed(dismissed: list[dismissals.Dismissal], episode_id: int, old: s
 @weak_cache
 def _known_merges(_: Catalog) -> dict[int, list[Merge]]:
     """By show, filled as each is asked for."""
+    return {}
+
+
+@weak_cache
+def _known_guesses(_: Catalog) -> dict[object, list[NameGuess]]:
+    """By episode and its people, since the library's page asks for the same ones at every visit."""
     return {}
 
 
