@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from castsearch.settings import Settings
 from castsearch.stages.audio import TRANSCRIBING, with_audio_at_hand
 from castsearch.stages.base import Run, Stage
-from castsearch.stages.transcribe.stage import recognise_waiting
+from castsearch.stages.transcribe.stage import model_subject, recognise_waiting
 from castsearch.store import problems
 from castsearch.store.database import Connection
 from castsearch.store.derived import alignments, recordings
@@ -50,7 +50,7 @@ def _transcription_comes_first(run: Run) -> bool:
         known, waiting = problems.of_stage(connection, TRANSCRIBING), recordings.waiting_for_transcription(connection)
     return any(
         run.is_due(each.id, known.get(str(each.id)))
-        and f"model {each.speech_model or run.archive.settings.speech_model}" not in known
+        and model_subject(each.speech_model or run.archive.settings.speech_model) not in known
         for each in waiting
     )
 

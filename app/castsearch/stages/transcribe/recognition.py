@@ -21,6 +21,7 @@ from castsearch.jobs.workers import Workers
 from castsearch.stages.audio import recording_path
 from castsearch.stages.base import Run
 from castsearch.stages.transcribe.names import names_for
+from castsearch.stages.transcribe.stage import model_subject
 from castsearch.store.database import Connection
 from castsearch.store.derived import spans
 from castsearch.store.derived.recordings import Recording
@@ -102,7 +103,7 @@ class Recognition(ABC):
 
     @property
     def is_halted(self) -> bool:
-        return self.failed or f"model {self.model}" in self.stalled
+        return self.failed or model_subject(self.model) in self.stalled
 
     def next_jobs(self) -> list[Job]:
         """Return the jobs that can start now. The database alone decides, so a killed run resumes."""
@@ -144,9 +145,9 @@ class Recognition(ABC):
         if job.do_without:
             return job.do_without(error)
         if isinstance(error, Unavailable):
-            self.stalled.add(f"model {self.model}")
+            self.stalled.add(model_subject(self.model))
             advice = "" if self.episode.speech_model else f". {self.model_setting} names the model, or `none`."
-            self.run.wait(self.stage, f"model {self.model}", self.name, f"{error}{advice}")
+            self.run.wait(self.stage, model_subject(self.model), self.name, f"{error}{advice}")
         else:
             self.failed = True
             self.run.fail(self.stage, error, self.episode.name, self.episode.show_id, self.episode.id)

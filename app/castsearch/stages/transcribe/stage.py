@@ -20,6 +20,11 @@ if TYPE_CHECKING:
 _WORKERS = "workers"
 
 
+def model_subject(model: str | None) -> str:
+    """Return the subject under which `problems` records that a speech model cannot be used."""
+    return f"model {model}"
+
+
 def prepare_to_transcribe(run: Run) -> None:
     """Start the speech process if it will have work, so that the model loads while audio is being saved."""
     settings = run.archive.settings
